@@ -1,0 +1,4 @@
+from arrowoutd.cli import main
+
+if __name__ == "__main__":
+    main()

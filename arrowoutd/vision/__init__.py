@@ -1,0 +1,1 @@
+"""What the picture games share: decoding, lattices, the network runner and drawing."""

@@ -1,0 +1,1 @@
+"""Randomised renderers, and the scripts that train the shipped models on them."""

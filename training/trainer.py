@@ -1,0 +1,57 @@
+"""The training loop and the export that every shipped model shares. Only this side needs torch."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+
+
+def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, padding: int | None = None) -> Any:
+    """Convolution, batch norm and ReLU; the export folds the norm away."""
+    padding = size // 2 if padding is None else padding
+    return torch.nn.Sequential(
+        torch.nn.Conv2d(inputs, outputs, size, stride, padding, bias=False),
+        torch.nn.BatchNorm2d(outputs),
+        torch.nn.ReLU(inplace=True),
+    )
+
+
+def fit(
+    model: Any,
+    batches: Iterator[tuple[Any, Any]],
+    loss_of: Callable[[Any, Any], Any],
+    *,
+    steps: int,
+    rate: float = 3e-3,
+) -> None:
+    """Train on (input, target) batches: a short warm-up, a plateau, then a straight fall to zero."""
+    model.to(memory_format=torch.channels_last).train()
+    optimiser = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 100, 1, (steps - step) / (0.6 * steps))
+    )
+    started, total = time.monotonic(), 0.0
+    for step, (inputs, targets) in zip(range(1, steps + 1), batches, strict=False):
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = model(inputs.contiguous(memory_format=torch.channels_last))
+        loss = loss_of(outputs.float(), targets)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+        schedule.step()
+        total += loss.item()
+        if step % 200 == 0:
+            print(
+                f"step {step}/{steps}  loss {total / 200:.4f}  {time.monotonic() - started:.0f} s", flush=True
+            )
+            total = 0.0
+
+
+def export(model: Any, example: Any, path: Path) -> None:
+    """Write ONNX for `cv2.dnn`, with the batch, height and width left free."""
+    model.to(memory_format=torch.contiguous_format).eval()
+    axes = {"pixels": {0: "batch", 2: "height", 3: "width"}}
+    torch.onnx.export(model, (example,), path, input_names=["pixels"], dynamic_axes=axes, dynamo=False)
