@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from arrowoutd import games
 from arrowoutd.games.protocol import NotThisGame
-from arrowoutd.inputs import kind_of
+from arrowoutd.inputs import is_our_picture, kind_of
 from arrowoutd.result import Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
 from arrowoutd.vision.codec import decode, encode_jpeg
@@ -21,6 +21,8 @@ from arrowoutd.vision.picture import Image, Picture
 def process(name: str, data: bytes, settings: Settings, previous: Result | None = None) -> Outcome:
     """The outcome of one file. `previous` is the result of the preceding frame, where there is one."""
     job = Job(Input(name=name, sha256=hashlib.sha256(data).hexdigest()), settings, previous)
+    if is_our_picture(data):
+        return Outcome(job._result(status="ignored", summary="drawn by arrowoutd"))
     try:
         match kind_of(name):
             case "board":
