@@ -28,26 +28,36 @@ def fit(
 ) -> None:
     """Train on (input, target) batches: a short warm-up, a plateau, then a straight fall to zero."""
     model.to(memory_format=torch.channels_last).train()
-    optimiser = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 100, 1, (steps - step) / (0.6 * steps))
-    )
+    # Muon learns the inner convolutions in far fewer steps. It takes matrices, so it gets views of them.
+    kernels = [weight for weight in model.parameters() if weight.ndim == 4][1:-1]
+    matrices = [_as_matrix(kernel.data) for kernel in kernels]
+    others = [weight for weight in model.parameters() if not any(weight is kernel for kernel in kernels)]
+    optimisers = [torch.optim.AdamW(others, rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True)]
+    if matrices:
+        optimisers.append(torch.optim.Muon(matrices, rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
     started, total = time.monotonic(), 0.0
     for step, (inputs, targets) in zip(range(1, steps + 1), batches, strict=False):
         with torch.autocast("cpu", torch.bfloat16):
             outputs = model(inputs.contiguous(memory_format=torch.channels_last))
         loss = loss_of(outputs.float(), targets)
-        optimiser.zero_grad()
+        model.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        schedule.step()
+        for matrix, kernel in zip(matrices, kernels, strict=True):
+            matrix.grad = _as_matrix(kernel.grad)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, (steps + 1 - step) / (0.6 * steps))
+            optimiser.step()
         total += loss.item()
         if step % 200 == 0:
             print(
                 f"step {step}/{steps}  loss {total / 200:.4f}  {time.monotonic() - started:.0f} s", flush=True
             )
             total = 0.0
+
+
+def _as_matrix(kernel: Any) -> Any:
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
 
 
 def export(model: Any, example: Any, path: Path) -> None:

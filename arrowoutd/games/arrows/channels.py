@@ -1,0 +1,45 @@
+"""What the two networks take and give. Training and reading both go by this."""
+
+from pathlib import Path
+
+import numpy as np
+
+from arrowoutd.vision.picture import Array
+
+CELLS_MODEL = Path(__file__).with_name("cells.onnx")
+SCOUT_MODEL = Path(__file__).with_name("scout.onnx")
+
+# The cell network sees the picture resampled to this many pixels a cell, and answers for each cell.
+CELL_PIXELS = 16
+BEYOND_PICTURE = (128, 128, 128)
+EMPTY, ARROW, WALL, FOREIGN = range(4)
+KIND = slice(0, 4)
+LINKS = slice(4, 8)
+"""Joined to the north, east, south and west."""
+HEAD = 8
+DIRECTION = slice(9, 17)
+"""Clockwise from north."""
+CLIPPED = 17
+"""The arrow's ink is cut by the edge of the screen or of a bar."""
+OFFSET = slice(18, 20)
+"""From the cell's centre to the true one, in pitches."""
+CELL_CHANNELS = 20
+
+# The scout sees a thumbnail, and answers for each block of pixels.
+BLOCK = 8
+NODE_STRIDE = 2
+NODES = slice(0, 16)
+"""A 4x4 heat map of the corners, ends and glyphs, which all lie on the lattice."""
+ON_BOARD = 16
+LOG_PITCH = 17
+SCOUT_CHANNELS = 18
+SHARP_PITCHES = (4.8, 15.0)
+"""The pitches, in the thumbnail's pixels, at which the scout finds nodes."""
+
+
+def as_input(images: Array) -> Array:
+    """(pictures, height, width, 3) bytes to a network's input."""
+    batch = np.ascontiguousarray(images.transpose(0, 3, 1, 2)).astype(np.float32)
+    batch -= 128
+    batch *= 1 / 64
+    return batch

@@ -1,0 +1,1 @@
+"""Random arrows boards in random skins, and the training of the two arrows models."""

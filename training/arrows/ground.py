@@ -1,0 +1,109 @@
+"""Paints what lies under the arrows: backdrop, card, dots, lines, slots and walls."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from arrowoutd.vision.draw import canvas
+from arrowoutd.vision.picture import Image
+from training.arrows.layout import Layout
+from training.arrows.pen import (
+    BLACK,
+    WHITE,
+    Colour,
+    Pen,
+    Shape,
+    against,
+    any_colour,
+    box,
+    disc,
+    mix,
+    opposite,
+    square,
+)
+from training.arrows.skin import Skin
+
+
+def backdrop(rng: Random, width: int, height: int, colour: Colour) -> Image:
+    """Flat, graded or mottled."""
+    if rng.random() < 0.65:
+        return canvas(width, height, (int(colour[0]), int(colour[1]), int(colour[2])))
+    knots = rng.choice((2, 2, 3, 6, 30))
+    spread = rng.uniform(2, 16 if knots < 6 else 6)
+    noise = np.random.default_rng(rng.getrandbits(32)).normal(0, spread, (knots, knots, 3))
+    return cv2.resize(np.clip(noise + colour, 0, 255).astype(np.uint8), (width, height))
+
+
+def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
+    cells = [complex(*cell) for cell in sorted(layout.area)]
+    first = complex(min(c.real for c in cells), min(c.imag for c in cells))
+    last = complex(max(c.real for c in cells), max(c.imag for c in cells))
+    tint = mix(opposite(skin.ground), skin.palette[0], rng.random() * (skin.kind != "tile"))
+
+    def faint(most: float) -> Colour:
+        return mix(skin.ground, tint, rng.uniform(0.02, most))
+
+    if rng.random() < 0.4:
+        _card(rng, pen, first, last, skin)
+    pattern = rng.random()
+    if pattern < (0.55 if skin.one_cell else 0.14):
+        slots = [square(c, skin.tile, skin.tile_rounding) for c in cells]
+        if rng.random() < 0.4:
+            pen.draw(slots, faint(0.25), 0.02)
+        pen.draw(slots, rng.choice((faint(0.13), faint(0.13), mix(skin.ground, BLACK, 0.15), skin.ground)))
+    elif pattern > 0.93:
+        step = rng.choice((1, 2))
+        pen.draw([square(c, 0.5) for c in cells if (c.real + c.imag) % step == 0], faint(0.1))
+    elif pattern > 0.78:
+        edge, width = rng.choice((0.5, 0.5, 0)), rng.uniform(0.01, 0.045)
+        lines = [Shape([complex(x - edge, first.imag - edge), complex(x - edge, last.imag + edge)], width)
+                 for x in range(int(first.real), int(last.real + 1 + 2 * edge))]  # fmt: skip
+        lines += [Shape([complex(first.real - edge, y - edge), complex(last.real + edge, y - edge)], width)
+                  for y in range(int(first.imag), int(last.imag + 1 + 2 * edge))]  # fmt: skip
+        pen.draw(lines, faint(0.35 if edge else 0.16))
+    if rng.random() < 0.4:
+        radius, shift = rng.uniform(0.025, 0.12), rng.choice((0,) * 9 + (0.5 + 0.5j,))
+        taken = {complex(*c) for s in layout.snakes for c in s.cells} if rng.random() < 0.5 else set()
+        pen.draw(
+            [disc(c + shift, radius) for c in cells if c not in taken], faint(0.6 if radius < 0.07 else 0.35)
+        )
+    if skin.kind == "line" and rng.random() < 0.05:
+        rays = [(complex(*s.cells[0]), complex(*s.step)) for s in layout.snakes]
+        pen.draw([Shape([at, at + 99 * step], skin.stroke * 0.6) for at, step in rays], faint(0.14))
+    _walls(rng, pen, layout, skin)
+
+
+def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> None:
+    margin = rng.uniform(0.55, 1.5) + 1j * rng.uniform(0.55, 1.5)
+    if rng.random() < 0.6:
+        margin = margin.real * (1 + 1j)
+    card = [box(first - margin, last + margin, rng.uniform(0, 0.7))]
+    around = mix(skin.ground, any_colour(rng), rng.choice((0.1, 0.2, 1)))
+    pen.draw([box(first - 999 - 999j, last + 999 + 999j)], around)
+    if rng.random() < 0.5:
+        pen.draw(card, mix(around, against(rng, skin.ground), rng.uniform(0.15, 1)), rng.uniform(0.02, 0.2))
+    pen.draw(card, skin.ground)
+
+
+def _walls(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
+    colour = mix(skin.ground, mix(opposite(skin.ground), any_colour(rng), 0.25), rng.uniform(0.28, 0.9))
+    trim = mix(colour, rng.choice((WHITE, BLACK)), rng.uniform(0.15, 0.5))
+    half, rounding = rng.uniform(0.33, 0.5), rng.uniform(0, 0.18)
+    rim, inner = rng.choice((0, 0.03, 0.05)), half * rng.uniform(0.35, 0.8)
+    corners = [inner * turn for turn in (1 + 1j, -1 - 1j, 1 - 1j, -1 + 1j)]
+    decorations = [
+        [disc(corner, 0.05) for corner in corners],
+        [Shape(corners[:2], 0.07), Shape(corners[2:], 0.07)],
+        [Shape([-half + y, half + y], 0.03) for y in (-0.13j, 0.13j)] + [Shape([-0.13j, 0.13j], 0.03)],
+        [square(0, inner, rounding / 2)],
+        [
+            Shape([k * (1 + 1j) + (half - abs(k)) * (1 - 1j) * s for s in (-1, 1)], 0.05)
+            for k in (-0.2, 0, 0.2)
+        ],
+    ]
+    decoration = [shape for shapes in rng.sample(decorations, rng.choice((0, 1, 1, 2))) for shape in shapes]
+    for at in (complex(*cell) for cell in sorted(layout.walls)):
+        pen.draw([square(at, half, rounding)], trim)
+        pen.draw([square(at, half - rim, rounding)], colour)
+        pen.draw(decoration, trim, shift=at + 1e-6)

@@ -1,0 +1,131 @@
+"""Random arrowheads and one-cell glyphs, pointing east from the centre of their cell."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from training.arrows.pen import BLACK, WHITE, Shape, any_colour, arc, disc, mirrored, placed, square
+
+
+@dataclass
+class Head:
+    neck: float = 0
+    """How far past the cell's centre the body runs."""
+    shapes: list[Shape] = field(default_factory=list)
+    """In the arrow's colour."""
+    marks: list[Shape] = field(default_factory=list)
+    """On top, in a colour that shows on the arrow's."""
+
+
+def point(rng: Random, stroke: float, tip: float, half: float, length: float) -> Head:
+    """A triangle, barb, kite or chevron on a shaft of that stroke."""
+    base, kind = tip - length, rng.random()
+    if kind < 0.24 and half > 1.3 * stroke:
+        width = stroke * rng.choice((1, 1, rng.uniform(0.7, 1.3)))
+        tip, half = tip - width / 2, half - width / 3
+        wings = Shape(mirrored([tip, complex(tip - min(length, 1.3 * half), half)]), width)
+        head = Head(tip, [wings])
+        if rng.random() < 0.25:
+            head.shapes.append(Shape(mirrored([tip + 0.65 * width, complex(tip, 0.65 * width)]), filled=True))
+        return head
+    outline = [tip, complex(base, half)]
+    neck = base + 0.12 * length
+    if kind < 0.45:
+        neck = base + rng.uniform(0.12, 0.42) * length
+        outline.append(neck)
+    elif kind < 0.5:
+        outline.append(base - rng.uniform(0.1, 0.25) * length)
+    elif kind < 0.56:
+        outline.insert(1, complex(tip - length / 2, half * rng.uniform(0.33, 0.68)))
+    elif kind < 0.59 and stroke < 0.13 and half > 0.2:
+        return Head(base, [Shape([*mirrored(outline), complex(base, -half)], stroke)])
+    rounding = rng.choice((0, 0, rng.uniform(0, 0.55))) * min(half, length)
+    centre, shrink = base + length / 3, 1 - 0.55 * rounding / min(half, length)
+    return Head(neck, [Shape([centre + (p - centre) * shrink for p in mirrored(outline)], rounding, True)])
+
+
+def plain_head(rng: Random, stroke: float) -> Head:
+    least = max(0.115, 0.62 * stroke + 0.055)
+    half = rng.uniform(least, max(least, min(0.52, 0.2 + 1.1 * stroke + 0.14 * rng.random())))
+    length = min(0.85, half * rng.uniform(1.05, 2.5))
+    tip = rng.choice((length * rng.uniform(0.35, 1), rng.uniform(0.2, 0.52), rng.uniform(0.03, 0.78)))
+    return point(rng, stroke, min(max(tip, length - 0.45), 0.97 - stroke / 2, 0.78), half, length)
+
+
+def glyph(rng: Random, size: float) -> list[Shape]:
+    """A whole arrow that reaches `size` each way from the centre."""
+    kind = rng.random()
+    if kind < 0.17:
+        shapes = point(rng, 0.35, 0.85, rng.uniform(0.6, 0.95), rng.uniform(1.4, 1.8)).shapes
+    elif kind < 0.32:
+        count, depth, half = rng.choice((1, 1, 2, 2, 3)), rng.uniform(0.55, 1.1), rng.uniform(0.55, 0.9)
+        width, gap = rng.uniform(0.15, 0.5 if count == 1 else 0.3), 0.7 if count == 2 else 0.55
+        tips = [depth / 2 + gap * (k - (count - 1) / 2) for k in range(count)]
+        shapes = [Shape(mirrored([tip, complex(tip - depth, half)]), width) for tip in tips]
+        if rng.random() < 0.4:
+            shapes = [
+                Shape(mirrored([t + width, complex(t - depth, half), t - width]), filled=True) for t in tips
+            ]
+    else:
+        stroke = rng.choice((rng.uniform(0.12, 0.35), rng.uniform(0.2, 0.85)))
+        half = rng.uniform(0.6 * stroke + 0.25, 1)
+        head = point(rng, stroke, 1, half, min(1.25, half * rng.uniform(0.95, 1.9)))
+        shaft = Shape([-1 + stroke / 2, head.neck], stroke)
+        if rng.random() < 0.5:
+            rear = complex(-1, stroke / 2 * rng.choice((1, 1, 1, 1, 0.4, 1.25)))
+            shaft = Shape(mirrored([head.neck, complex(head.neck, stroke / 2), rear]), filled=True)
+        shapes = [shaft, *head.shapes]
+        if stroke < 0.35 and rng.random() < 0.2:
+            spread = min(half, rng.uniform(0.25, 0.45))
+            shapes += [Shape(mirrored([x, complex(x - 0.4, spread)]), 0.11) for x in (-0.65, -0.4)]
+    return placed(shapes, 0, size)
+
+
+def inset_head(rng: Random, stroke: float) -> Head:
+    """A small mark inside the end of a fat body."""
+    radius = min(0.48, stroke / 2 * rng.choice((1, 1, rng.uniform(1, 1.5))))
+    knob = disc(0, radius) if rng.random() < 0.8 else square(0, radius, radius / 2)
+    ahead = rng.uniform(-0.03, 0.14)
+    marks = placed(glyph(rng, max(0.14, radius * rng.uniform(0.5, 0.85))), ahead)
+    return Head(ahead, [knob], marks)
+
+
+def face_head(rng: Random, stroke: float) -> Head:
+    """Two eyes set forward or looking forward, perhaps with a tongue or a pointer."""
+    radius = min(0.48, max(0.22, stroke / 2 * rng.uniform(1, 1.55)))
+    stretch = rng.choice((1, 1, rng.uniform(1, 1.4)))
+    centre = rng.choice((0, 0, rng.uniform(0, 0.15)))
+    head = Head(0, [Shape(arc(centre, complex(radius * stretch, radius)), filled=True)])
+    if rng.random() < 0.3:
+        head.marks.append(Shape(arc(centre, complex(radius * stretch, radius)), 0.02, colour=(70, 70, 70)))
+    eye = radius * rng.uniform(0.22, 0.42)
+    forward, apart = centre + radius * rng.uniform(0.05, 0.5), radius * rng.uniform(0.32, 0.7)
+    whites, look = rng.random() < 0.8, rng.uniform(0, 0.5)
+    for at in (complex(forward, apart), complex(forward, -apart)):
+        head.marks += (
+            [disc(at, eye, WHITE), disc(at + look * eye, 0.55 * eye, BLACK)] if whites else [disc(at, eye)]
+        )
+    front, extra = centre + radius * stretch, rng.random()
+    if extra < 0.25:
+        red, end = any_colour(rng, (0.6, 1), (0.7, 1)), front + rng.uniform(0.08, 0.22)
+        head.marks += [
+            Shape([front, end], 0.06, colour=red),
+            Shape(mirrored([end, end + 0.07 + 0.06j]), 0.04, colour=red),
+        ]
+    elif extra < 0.6:
+        start, size = front + rng.uniform(0, 0.2), rng.uniform(0.07, 0.13)
+        colour = rng.choice((WHITE, (215, 215, 215), None))
+        pointer = Shape(
+            mirrored([start + rng.uniform(1.5, 2.6) * size, complex(start, size)]), 0, True, colour
+        )
+        if rng.random() < 0.3:
+            pointer = Shape([start + 0.05, start + 0.05 + size], size, False, colour)
+        (head.marks if colour else head.shapes).append(pointer)
+    return head
+
+
+def pencil_head(rng: Random, stroke: float) -> Head:
+    """The body itself comes to a point."""
+    tip = rng.uniform(0.3, 0.5)
+    base = tip - stroke * rng.uniform(0.6, 1.1)
+    outline = mirrored([tip, complex(base, stroke / 2), complex(min(base, 0) - 0.05, stroke / 2)])
+    return Head(min(0, base), [Shape(outline, filled=True)])

@@ -1,0 +1,105 @@
+"""Turns a pool of rendered tiles into endless training batches for the two networks."""
+
+import math
+from collections.abc import Iterator
+from random import Random
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES, as_input
+from arrowoutd.vision.picture import Array, Image
+from training.arrows.tiles import SIDE, UNKNOWN
+
+Pool = tuple[Array, Array]
+"""Pictures, and the truth for their cells."""
+THUMBNAIL = 128
+
+
+def varied(rng: Random, image: Image, truth: Array) -> tuple[Image, Array]:
+    """One of the eight turns and mirrorings, in other colours."""
+    truth = truth.copy()
+    if rng.random() < 0.5:
+        image, truth = cv2.transpose(image), truth.T.copy()
+        truth["links"], truth["offset"] = truth["links"][..., [3, 2, 1, 0]], truth["offset"][..., [1, 0]]
+        truth["head"] = np.where(truth["head"] > 0, 1 + (7 - truth["head"]) % 8, truth["head"])
+    for axis, links, mirror in ((0, [2, 1, 0, 3], 5), (1, [0, 3, 2, 1], 1)):
+        if rng.random() < 0.5:
+            image, truth = cv2.flip(image, axis), np.flip(truth, axis).copy()
+            truth["links"] = truth["links"][..., links]
+            truth["offset"][..., 1 - axis] *= -1
+            truth["head"] = np.where(truth["head"] > 0, 1 + (mirror - truth["head"]) % 8, truth["head"])
+    gain = rng.choice((1, rng.uniform(0.6, 1))) * rng.choice((1, 1, 1, 1, -1))
+    grey = rng.choice((0, 0, 0, rng.random()))
+    mixing = gain * ((1 - grey) * np.eye(3)[rng.sample(range(3), 3)] + grey / 3)
+    lift = 255 * (rng.random() * (1 - abs(gain)) - min(gain, 0))
+    return cv2.transform(image, np.column_stack([mixing, [lift] * 3]).astype(np.float32)), truth
+
+
+def cell_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, Array]]:
+    while True:
+        tiles = [varied(rng, pool[0][k], pool[1][k]) for k in rng.sample(range(len(pool[0])), size)]
+        truth = np.stack([truth for _, truth in tiles])
+        # On the rim, the tip of a head may lie outside the tile.
+        for rim in (truth[:, 0], truth[:, -1], truth[:, :, 0], truth[:, :, -1]):
+            rim["links"] = rim["clipped"] = UNKNOWN
+            rim["head"][rim["head"] > 0] = UNKNOWN
+        yield as_input(np.stack([image for image, _ in tiles])), truth
+
+
+def scout_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, tuple[Array, Array, Array]]]:
+    arrows = (pool[1]["kind"] == ARROW).any(axis=(1, 2))
+    on_lattice = (pool[1]["head"] != UNKNOWN).any(axis=(1, 2))
+    boards, others = np.flatnonzero(arrows).tolist(), np.flatnonzero(~arrows & on_lattice).tolist()
+    while True:
+        images, heats, weights, pitches = map(
+            np.stack, zip(*(_thumbnail(rng, pool, boards, others) for _ in range(size)), strict=True)
+        )
+        yield as_input(images), (heats, weights, pitches)
+
+
+def _thumbnail(
+    rng: Random, pool: Pool, boards: list[int], others: list[int]
+) -> tuple[Image, Array, Array, Array]:
+    """Tiles pasted at random pitches; the nodes' heat, where that counts, and the pitch (0 off the boards)."""
+    image = np.empty((THUMBNAIL, THUMBNAIL, 3), np.uint8)
+    heat, weight, pitches = (np.zeros((THUMBNAIL, THUMBNAIL), np.float32) for _ in range(3))
+    for layer, choices in enumerate([others, *[boards] * rng.choice((0, 1, 1, 2, 2, 2, 3))]):
+        k = rng.choice(choices)
+        tile, truth = varied(rng, pool[0][k], pool[1][k])
+        low, high = rng.choice((SHARP_PITCHES, SHARP_PITCHES, SHARP_PITCHES, (1.7, 5), (3.5, 26)))
+        side = round(SIDE * math.exp(rng.uniform(math.log(low), math.log(high))))
+        pitch = side / SIDE
+        if pitch < CELL_PIXELS / 2:
+            tile = cv2.resize(tile, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        tile = cv2.resize(tile, (side, side), interpolation=cv2.INTER_AREA if pitch < 6 else cv2.INTER_LINEAR)
+        nodes = np.zeros((side, side), np.float32)
+        y, x = np.nonzero(truth["node"] == 1)
+        centres = (np.column_stack([x, y]) + 0.5 + truth["offset"][y, x]) * pitch
+        nodes[tuple(np.clip(centres[:, ::-1].astype(int), 0, side - 1).T)] = 1
+        sharp = 0.92 * SHARP_PITCHES[0] < pitch < 1.15 * SHARP_PITCHES[1]
+        on_board = (truth["kind"] == ARROW).astype(np.float32)
+        counts = (truth["node"] != UNKNOWN) & (sharp | (choices is others))
+        planes = [tile, nodes] + [
+            cv2.resize(plane, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
+            for plane in (counts.astype(np.float32), on_board * np.float32(pitch))
+        ]
+        repeats = -(-THUMBNAIL // side) if layer == 0 else rng.randint(1, max(1, 100 // side))
+        extent = side * repeats
+        slack = (THUMBNAIL - extent) if layer == 0 or extent > THUMBNAIL else THUMBNAIL - extent * 2 // 3
+        left, top = (rng.randint(min(0, slack), max(0, slack)) for _ in range(2))
+        for target, plane in zip((image, heat, weight, pitches), planes, strict=True):
+            whole = cv2.copyMakeBorder(plane, 0, extent - side, 0, extent - side, cv2.BORDER_REFLECT)
+            window = target[max(top, 0) : top + extent, max(left, 0) : left + extent]
+            window[:] = whole[max(-top, 0) :, max(-left, 0) :][: window.shape[0], : window.shape[1]]
+    heat = np.minimum(1, cv2.GaussianBlur(heat, (0, 0), 1.1) * 9)
+    heat, weight = (
+        cv2.resize(plane, None, fx=1 / NODE_STRIDE, fy=1 / NODE_STRIDE, interpolation=cv2.INTER_AREA)
+        for plane in (heat, weight)
+    )
+    return (
+        image,
+        heat,
+        weight,
+        cv2.dilate(pitches, np.ones((5, 5), np.uint8))[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK],
+    )

@@ -1,0 +1,100 @@
+"""A random look for a board: every choice that holds for all of its arrows."""
+
+from random import Random
+
+from training.arrows import heads
+from training.arrows.layout import Rules
+from training.arrows.pen import BLACK, WHITE, Colour, against, any_colour, mix, opposite
+
+KINDS = {"line": 44, "fat": 12, "inset": 8, "face": 11, "glyph": 11, "tile": 11, "sleeve": 3}
+
+
+class Skin:
+    def __init__(self, rng: Random, kind: str | None = None) -> None:
+        self.kind = kind or rng.choices(list(KINDS), list(KINDS.values()))[0]
+        self.one_cell = self.kind in ("glyph", "tile")
+        self._choose_colours(rng)
+        self._choose_head(rng)
+        self._choose_body(rng)
+        self._choose_rules(rng)
+
+    def _choose_colours(self, rng: Random) -> None:
+        light, dark = any_colour(rng, (0, 0.15), (0.9, 1)), any_colour(rng, (0, 0.7), (0.02, 0.25))
+        self.ground = rng.choice((light, light, WHITE, dark, dark, dark, any_colour(rng)))
+        count = rng.choice((1, 1, 1, 4, 8, 12) if self.kind == "line" else (1, 4, 4, 8, 12))
+        # A tile may be hardly different from the ground, since its glyph is what shows.
+        least = rng.choice((45, 70, 100))
+        self.palette: list[Colour] = [against(rng, self.ground, least, vivid=count > 1) for _ in range(count)]
+        if count == 1 and rng.random() < 0.5:
+            self.palette = [mix(opposite(self.ground), any_colour(rng), rng.uniform(0, 0.3))]
+        self.mark: Colour | None = rng.choice((WHITE, WHITE, BLACK, None))
+        if self.kind == "tile" and rng.random() < 0.3:
+            self.palette = [
+                mix(self.ground, rng.choice((WHITE, opposite(self.ground))), rng.uniform(0.05, 0.25))
+            ]
+            self.mark = None
+        self.vivid_marks = self.mark is None and rng.random() < 0.4
+
+    def _choose_head(self, rng: Random) -> None:
+        uniform = rng.uniform
+        self.stroke = {
+            "line": rng.choice((uniform(0.055, 0.16), uniform(0.1, 0.3), uniform(0.18, 0.36))),
+            "fat": uniform(0.33, 0.66),
+            "inset": uniform(0.45, 0.88),
+            "face": uniform(0.35, 0.85),
+        }.get(self.kind, uniform(0.08, 0.22))
+        make = {"inset": heads.inset_head, "face": heads.face_head}.get(self.kind, heads.plain_head)
+        if self.kind == "fat" and rng.random() < 0.1:
+            make = heads.pencil_head
+        self.head = make(rng, self.stroke)
+        if self.kind == "sleeve":
+            self.head = heads.point(
+                rng, self.stroke, uniform(0.15, 0.33), uniform(0.2, 0.28), uniform(0.3, 0.45)
+            )
+        self.tile = uniform(0.36, 0.495)
+        self.tile_rounding = rng.choice((0, uniform(0, 0.25), uniform(0.05, 0.2), 0.5))
+        size = self.tile * uniform(0.38, 0.8) if self.kind == "tile" else uniform(0.18, 0.5)
+        self.glyph = heads.glyph(rng, size)
+        self.glyph_ahead = rng.choice((0, 0, uniform(-1, 1))) * min(0.15, 0.48 - size)
+        self.glyph_shift = rng.choice((0, 0, 1)) * complex(uniform(-0.04, 0.04), uniform(-0.09, 0.09))
+        self.hollow = self.kind in ("glyph", "fat") and rng.random() < 0.08
+
+    def _choose_body(self, rng: Random) -> None:
+        uniform, fat = rng.uniform, self.stroke > 0.3
+
+        def sometimes(chance: float, low: float, high: float) -> float:
+            return uniform(low, high) if rng.random() < chance else 0
+
+        self.square = self.kind in ("line", "fat") and rng.random() < 0.25
+        self.bend = 0 if self.square else sometimes(0.45, 0.05, 0.6)
+        room = max(0, 0.48 - (0 if self.square else self.stroke / 2))
+        self.tail = sometimes(0.45, 0, room)
+        self.stub = max(uniform(0.3, 1) * room, min(room, 0.16 - self.head.neck))
+        """The length behind the centre of a one-cell arrow among snakes."""
+        self.tail_dot = 0 if fat else sometimes(0.16, 0.6 * self.stroke + 0.02, 0.6 * self.stroke + 0.1)
+        self.fletching = not fat and not self.tail_dot and rng.random() < 0.03
+        self.taper = sometimes(0.4 if self.kind == "face" else 0.04 * fat, 0.25, 0.7)
+        self.fade = sometimes(0.07, 0.2, 0.5)
+        self.beads = sometimes(0.15 * (self.kind in ("face", "inset")), 0.5, 0.85)
+        self.stripes = rng.choice((1, 2, 3)) if fat and rng.random() < 0.15 else 0
+        self.core = sometimes(0.35 if fat else 0.07, 0.15, 0.6)
+        self.core_shift = rng.choice((0, -0.15j - 0.1)) * self.stroke
+        self.outline = sometimes(0.35 if fat or self.one_cell else 0.08, 0.015, 0.06)
+        self.outline_shade = (rng.choice((BLACK, BLACK, WHITE, self.ground)), uniform(0.3, 1))
+        self.shadow = sometimes(0.25 if fat or self.one_cell else 0.07, 0.03, 0.11) * complex(
+            rng.random() ** 3, 1
+        )
+        self.glow = sometimes(0.16, 0.05, 0.22)
+
+    def _choose_rules(self, rng: Random) -> None:
+        # A turned head is readable only where it stands clear of the body.
+        clear = self.kind in ("face", "inset") or self.head.neck > -0.06
+        turned = rng.uniform(0.2, 0.7) if clear and rng.random() < 0.5 else 0
+        slanting = {"glyph": 0.25, "tile": 0.25, "line": 0.55 * (turned > 0), "inset": 0.2 * (turned > 0)}
+        self.rules = Rules(
+            longest=1 if self.one_cell else rng.choice((3, 4, 6, 6, 9, 14, 30)),
+            singles=self.one_cell or rng.random() < 0.5,
+            turned=turned,
+            diagonals=rng.random() < slanting.get(self.kind, 0),
+            walls=rng.uniform(0.02, 0.1) if rng.random() < (0.45 if self.one_cell else 0.07) else 0,
+        )

@@ -1,0 +1,213 @@
+"""Training samples: a patch of a board as the cell network will see it, with the truth for each cell."""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows.channels import ARROW, BEYOND_PICTURE, CELL_PIXELS, EMPTY, FOREIGN, WALL
+from arrowoutd.vision.picture import Array, Image
+from training.arrows import clutter
+from training.arrows.ground import backdrop, paint_ground
+from training.arrows.layout import STEPS, STRAIGHT, Layout, Snake, random_area, random_layout
+from training.arrows.paint import paint_arrows
+from training.arrows.pen import Pen, Shape, against, any_colour, mix
+from training.arrows.skin import Skin
+
+SIDE = 12
+DRAWN_PITCH = 48
+UNKNOWN = -1
+TRUTH = np.dtype([
+    ("kind", "i1"),
+    ("links", "i1", 4),
+    ("head", "i1"),  # 0 for none, else 1 + the direction
+    ("clipped", "i1"),
+    ("node", "i1"),
+    ("offset", "f2", 2),
+])  # fmt: skip
+
+
+def random_tile(seed: int) -> tuple[Image, Array]:
+    rng = Random(seed)
+    skin = Skin(rng)
+    size, spread = SIDE * DRAWN_PITCH, rng.choice((0.015, 0.04, 0.075))
+    pitch = DRAWN_PITCH * (1 + rng.gauss(0, spread / 8))
+    shift = complex(rng.gauss(0, spread), rng.gauss(0, spread))
+    sort = rng.choices(("board", "no board", "off the lattice"), (88, 8, 4))[0]
+    if sort == "off the lattice":
+        shift += rng.choice((1, 1j, 1 + 1j)) * rng.uniform(0.42, 0.58)
+    origin = (size - 1 - pitch * (SIDE - 1)) / 2 * (1 + 1j) + shift * pitch
+    pen = Pen(backdrop(rng, size, size, skin.ground), origin, pitch)
+    truth = np.zeros((SIDE, SIDE), TRUTH)
+    layout = Layout(set(), [], set()) if sort == "no board" else _layout(rng, skin)
+    if layout.area:
+        paint_ground(rng, pen, layout, skin)
+    bare = pen.image.copy()
+    paint_arrows(rng, pen, layout.snakes, skin)
+    _label(truth, layout, pen)
+    if sort == "off the lattice":
+        truth["kind"] = np.where(truth["kind"] == ARROW, FOREIGN, UNKNOWN)
+        truth["head"] = truth["links"] = UNKNOWN
+    elif sort == "board" and rng.random() < 0.2:
+        _clip(rng, pen, truth, bare, skin)
+    _add_clutter(rng, pen, truth, layout, skin)
+    fine = (
+        skin.kind in ("face", "inset", "tile", "glyph", "sleeve")
+        or skin.stroke < 0.12
+        or skin.rules.diagonals
+    )
+    return _degrade(rng, pen.image, 12 if fine else 7.5), truth
+
+
+def _layout(rng: Random, skin: Skin) -> Layout:
+    # Mostly the board runs past the tile, as all but the rim of a real one does.
+    left, top, right, bottom = (rng.choice((-1, -1, -1, 1, rng.randint(1, 4))) for _ in range(4))
+    area = random_area(rng, SIDE - left - right, SIDE - top - bottom)
+    layout = random_layout(rng, {(x + left, y + top) for x, y in area}, skin.rules)
+    kept = rng.choice((1, 1, 1, 1, rng.uniform(0.5, 1), rng.uniform(0.3, 0.9), rng.uniform(0.03, 0.3)))
+    layout.snakes = [_either_way(rng, snake) for snake in layout.snakes if rng.random() < kept]
+    return layout
+
+
+def _either_way(rng: Random, snake: Snake) -> Snake:
+    """Peeling makes heads point outwards, which the network must not learn to count on."""
+    if rng.random() < 0.6:
+        return snake
+    if len(snake.cells) == 1:
+        return Snake(snake.cells, (-snake.step[0], -snake.step[1]))
+    cells = snake.cells[::-1]
+    return Snake(cells, (cells[0][0] - cells[1][0], cells[0][1] - cells[1][1]))
+
+
+def _label(truth: Array, layout: Layout, pen: Pen) -> None:
+    inside = range(SIDE)
+    for x, y in layout.walls:
+        if x in inside and y in inside:
+            truth["kind"][y, x] = WALL
+    for snake in layout.snakes:
+        for k, (x, y) in enumerate(snake.cells):
+            if x in inside and y in inside:
+                joined = snake.cells[max(k - 1, 0) : k + 2]
+                links = [(x + dx, y + dy) in joined for dx, dy in STRAIGHT]
+                node = not ((links[0] and links[2]) or (links[1] and links[3]))
+                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, node, 0)
+    steps = np.arange(SIDE) * (pen.pitch - DRAWN_PITCH) - (DRAWN_PITCH - 1) / 2
+    truth["offset"][..., 0] = (pen.origin.real + steps) / DRAWN_PITCH
+    truth["offset"][..., 1] = (pen.origin.imag + steps[:, None]) / DRAWN_PITCH
+
+
+def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
+    """Hide the last rows behind a bar or the edge of the screen. Training turns tiles, so one side will do."""
+    rows = np.flatnonzero((truth["kind"] == ARROW).any(axis=1))
+    line = rng.uniform(6, SIDE - 1)
+    if len(rows) and rows[-1] < SIDE - 1 and rng.random() < 0.7:
+        line = rows[-1] + rng.uniform(0.3, 1.3)
+    y = pen.pixel(1j * line)[1]
+    if not 3 < y < len(bare) - 1:
+        return
+    changed = cv2.absdiff(pen.image[y], bare[y]).max(axis=1) > 40
+    crossed = changed.reshape(SIDE, DRAWN_PITCH)[:, 8:-8].any(axis=1)
+    colour = rng.choice(
+        (BEYOND_PICTURE, BEYOND_PICTURE, skin.ground, mix(skin.ground, any_colour(rng), 0.1), any_colour(rng))
+    )
+    cv2.rectangle(pen.image, (0, y), (len(bare), len(bare)), colour, cv2.FILLED)
+    if colour != BEYOND_PICTURE and rng.random() < 0.4:
+        pen.draw(
+            [Shape([-1 + 1j * line, SIDE + 1j * line], rng.uniform(0.03, 0.2))],
+            mix(colour, against(rng, colour), 0.2),
+        )
+    for row in range(SIDE):
+        depth = line - row
+        if depth < -0.45:
+            truth[row] = (EMPTY, 0, 0, 0, 0, 0)
+        elif depth < 0.2:
+            truth["clipped"][row] = np.where(truth["kind"][row] == EMPTY, 0, UNKNOWN)
+            _forget(truth[row], truth["kind"][row] != EMPTY)
+        elif depth < 1.2:
+            truth["clipped"][row] = crossed & (truth["kind"][row] == ARROW)
+            # A tip that touches the edge is no sign that the board goes on.
+            truth["clipped"][row][(truth["head"][row] == 5) & (depth > 0.4) & crossed] = UNKNOWN
+            if depth < 0.55:
+                truth["head"][row] = truth["links"][row] = UNKNOWN
+
+
+def _forget(truth: Array, where: Array) -> None:
+    for field in ("kind", "links", "head", "node"):
+        truth[field][where] = UNKNOWN
+
+
+def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin) -> None:
+    before = pen.image.copy()
+    cells = [(x, y) for x in range(SIDE) for y in range(SIDE)]
+    outside = [c for c in cells if not any((c[0] + dx, c[1] + dy) in layout.area for dx, dy in STEPS)]
+
+    def near(cell: tuple[int, int]) -> complex:
+        return complex(cell[0] + rng.uniform(-0.5, 0.5), cell[1] + rng.uniform(-0.5, 0.5))
+
+    if not layout.area:
+        for _ in range(rng.randint(1, 7)):
+            painter = rng.choice([*clutter.BESIDE, *clutter.OVER, clutter.keypad, clutter.keypad])
+            painter(rng, pen, near(rng.choice(cells)), math.exp(rng.uniform(-0.5, 1.8)), skin.ground)
+    elif outside and rng.random() < 0.5:
+        for _ in range(rng.randint(1, 3)):
+            rng.choice(clutter.BESIDE[:-1])(
+                rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1, 0.7)), skin.ground
+            )
+    if rng.random() < 0.07:
+        rng.choice(clutter.OVER)(rng, pen, near(rng.choice(cells)), rng.uniform(0.6, 2.5), skin.ground)
+    elements = []
+    if rng.random() < 0.12:
+        empty = [(x, y) for x, y in cells if truth["kind"][y, x] == EMPTY and (x, y) in layout.area]
+        elements = rng.sample(empty, min(len(empty), rng.randint(1, 4)))
+        for cell in elements:
+            clutter.element(rng, pen, complex(*cell), skin.ground)
+    if layout.snakes and rng.random() < 0.04:
+        _tape_or_flight(rng, pen, rng.choice(layout.snakes), skin)
+    _label_clutter(truth, before, pen.image)
+    for x, y in elements:
+        truth["kind"][y, x] = FOREIGN
+
+
+def _tape_or_flight(rng: Random, pen: Pen, snake: Snake, skin: Skin) -> None:
+    at, step = complex(*rng.choice(snake.cells)), rng.choice((1, 1j))
+    if skin.one_cell:
+        flying = Pen(pen.image, pen.origin + rng.uniform(0.35, 0.65) * step * pen.pitch, pen.pitch)
+        paint_arrows(rng, flying, [snake], skin)
+        return
+    colour = against(rng, skin.ground, vivid=True)
+    for slant in (0.25j, -0.25j):
+        pen.draw([Shape([at - (0.4 + slant) * step, at + (1.4 + slant) * step], 0.3)], colour, 0.01)
+        colour = mix(colour, (255, 255, 255), 0.3)
+
+
+def _label_clutter(truth: Array, before: Image, after: Image) -> None:
+    def inner(image: Array) -> Array:
+        return image.reshape(SIDE, 16, SIDE, 16)[:, 2:-2, :, 2:-2]
+
+    grey = cv2.cvtColor(np.ascontiguousarray(after[1::3, 1::3]), cv2.COLOR_BGR2GRAY)
+    change = cv2.cvtColor(cv2.absdiff(before[1::3, 1::3], after[1::3, 1::3]), cv2.COLOR_BGR2GRAY)
+    covered = (inner(change) > 12).mean(axis=(1, 3))
+    # The flat inside of a pop-up or a large button can't be told from an empty cell.
+    visible = np.ptp(inner(grey), axis=(1, 3)) > 30
+    foreign = visible & (covered > np.where(truth["kind"] == EMPTY, 0.1, 0.3))
+    _forget(truth, covered > 0.04)
+    truth["clipped"][covered > 0.04] = 0
+    truth["kind"][foreign] = FOREIGN
+    truth["node"][foreign] = 0
+
+
+def _degrade(rng: Random, image: Image, least_pitch: float) -> Image:
+    """Through a capture at some pitch, perhaps a JPEG, and the reader's own resampling."""
+    size = round(SIDE * least_pitch * (32 / least_pitch) ** rng.random())
+    halved = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    image = cv2.resize(
+        halved if size < len(halved) * 0.7 else image, (size, size), interpolation=cv2.INTER_AREA
+    )
+    if rng.random() < 0.2:
+        blurred = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 0.6) * max(1, size / SIDE / 14))
+        image = blurred if rng.random() < 0.6 else cv2.addWeighted(image, 1.8, blurred, -0.8, 0)
+    if rng.random() < 0.5:
+        data = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(55, 92)])[1]
+        image = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+    return cv2.resize(image, (SIDE * CELL_PIXELS,) * 2, interpolation=cv2.INTER_LINEAR)
