@@ -1,0 +1,51 @@
+"""What the supervisor and a worker say to each other."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from arrowoutd.result import Failure, Input, Outcome, Result
+from arrowoutd.settings import Settings
+
+NO_HEIC = "heic_unsupported"
+
+
+@dataclass(frozen=True)
+class Task:
+    """The input's bytes follow in a message of their own."""
+
+    path: Path
+    signature: str
+    settings: Settings
+    may_grow: bool
+    """The grace period is still running."""
+    in_turn: bool
+    """No earlier drop could yet change `previous`."""
+    previous: Result | None
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Result
+    is_frame: bool = False
+    """The next drop may be compared with this one."""
+    traceback: str | None = None
+
+
+class Held(Enum):
+    """Why the worker wrote nothing."""
+
+    INCOMPLETE = auto()
+    CHANGED = auto()
+    OUT_OF_TURN = auto()
+
+
+def text_name(path: Path) -> str:
+    """A name that JSON can hold, even if the file system's is not UTF-8."""
+    return path.name.encode(errors="replace").decode()
+
+
+def failed(path: Path, sha256: str, failure: Failure) -> Outcome:
+    """The outcome of an input that the pipeline never saw, or never finished."""
+    source = Input(name=text_name(path), sha256=sha256)
+    return Outcome(Result(input=source, status="failed", failure=failure, summary=failure.message))

@@ -1,0 +1,212 @@
+"""The worker processes. One stays warm; the others come with a queue and go after it."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+import time
+from multiprocessing import Pipe
+from typing import Any
+
+from loguru import logger
+
+from arrowoutd.daemon.messages import Done, Held, Task
+from arrowoutd.daemon.threads import in_thread
+from arrowoutd.settings import Settings
+from arrowoutd.settings.daemon import WatchSettings
+
+IDLE_S = 5.0
+STUCK_S = 1.0
+"""A drop that has waited this long for a worker gets one beyond the limit."""
+START_S = 900.0
+COMPILED_CPU_S = 5.0
+"""A warm-up that takes longer has run the compiler, whose memory only a fresh process gives back."""
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class WorkerDied(Exception):
+    """Says how."""
+
+
+class WorkerTimedOut(Exception):
+    pass
+
+
+def worker_limit(settings: WatchSettings) -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return settings.workers or cores or 1
+
+
+def games_in_use(settings: Settings) -> tuple[str, ...]:
+    limited = (name for names in settings.watch.folder_games.values() for name in names)
+    return tuple(dict.fromkeys([*settings.games, *limited]))
+
+
+class Worker:
+    """One process. Its methods block."""
+
+    def __init__(self) -> None:
+        self._connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "arrowoutd.daemon.worker", str(theirs.fileno())],
+                stdin=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                env=_ENVIRONMENT | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                process_group=0,
+            )
+        self.idle_since = time.monotonic()
+
+    def warm_up(self, settings: Settings, games: tuple[str, ...]) -> float:
+        """Returns the CPU seconds that the start took."""
+        return float(self.ask(START_S, settings.model_copy(update={"games": games})))
+
+    def ask(self, timeout_s: float, message: object, data: bytes | None = None) -> Any:
+        try:
+            self._connection.send(message)
+            if data is not None:
+                self._connection.send_bytes(data)
+            if not self._connection.poll(timeout_s):
+                raise WorkerTimedOut
+            return self._connection.recv()
+        except (EOFError, OSError) as error:
+            code = self.process.wait()
+            raise WorkerDied(signal.strsignal(-code) if code < 0 else f"exit status {code}") from error
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+
+class Pool:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.problem: str | None = None
+        self._workers: set[Worker] = set()
+        self._idle: list[Worker] = []
+        self._starting: set[Worker] = set()
+        self._keeper: Worker | None = None
+        self._keeper_games: tuple[str, ...] = ()
+        self._has_compiled = False
+        self._waiters: list[tuple[bool, float, asyncio.Future[Worker]]] = []
+        self._chores: set[asyncio.Task[None]] = set()
+        self._failed_starts = 0
+        self._no_start_before = 0.0
+
+    @property
+    def warm(self) -> bool:
+        return self._keeper is not None and self._keeper not in self._starting
+
+    async def solve(self, task: Task, data: bytes, *, live: bool) -> Done | Held:
+        """Raises `WorkerDied`, `WorkerTimedOut`, or the `OSError` that the worker met."""
+        turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
+        self._waiters.append((not live, time.monotonic(), turn))
+        self._hand_out()
+        worker = await turn
+        limit_s = task.settings.watch.timeout_s
+        try:
+            async with asyncio.timeout(limit_s + 1):  # a frozen worker blocks even the sending
+                reply: Done | Held | OSError = await in_thread(worker.ask, limit_s, task, data)
+        except TimeoutError as error:
+            self._dismiss(worker)
+            raise WorkerTimedOut from error
+        except BaseException:
+            self._dismiss(worker)
+            raise
+        self._release(worker)
+        if isinstance(reply, OSError):
+            raise reply
+        return reply
+
+    def tend(self) -> None:
+        """Called regularly: keep one worker warm and let the other idle ones go."""
+        if self._keeper_games != games_in_use(self.settings):
+            self._keeper = None
+        for worker in list(self._idle):
+            spare = self.warm and worker is not self._keeper and time.monotonic() - worker.idle_since > IDLE_S
+            if spare or worker.process.poll() is not None:
+                self._dismiss(worker)
+        if self._keeper is None:
+            self._keeper_games = games_in_use(self.settings)
+            self._keeper = self._start(self._keeper_games)
+        self._hand_out()
+
+    async def close(self) -> None:
+        for worker in list(self._workers):
+            self._dismiss(worker)
+        if self._chores:
+            await asyncio.wait(self._chores, timeout=2)
+
+    def _hand_out(self) -> None:
+        self._waiters = sorted((w for w in self._waiters if not w[2].done()), key=lambda waiter: waiter[:2])
+        while self._waiters and self._idle:
+            worker = self._keeper if self._keeper in self._idle else self._idle[-1]
+            self._idle.remove(worker)
+            if worker.process.poll() is None:
+                self._waiters.pop(0)[2].set_result(worker)
+            else:
+                self._dismiss(worker)
+        if self._waiters:
+            in_backlog, since, _ = self._waiters[0]
+            stuck = not in_backlog and time.monotonic() - since > STUCK_S
+            # A keeper that is warming up may be compiling for a long while, so nobody counts on it.
+            coming = self._starting - {self._keeper}
+            serving = len(self._workers - self._starting) + len(coming)
+            if len(coming) < len(self._waiters) and serving < worker_limit(self.settings.watch) + stuck:
+                self._start(games=())
+
+    def _start(self, games: tuple[str, ...]) -> Worker | None:
+        if time.monotonic() < self._no_start_before:
+            return None
+        try:
+            worker = Worker()
+        except OSError as error:
+            self._failed_to_start(error)
+            return None
+        self._workers.add(worker)
+        self._starting.add(worker)
+        self._in_background(self._admit(worker, games))
+        return worker
+
+    async def _admit(self, worker: Worker, games: tuple[str, ...]) -> None:
+        try:
+            cpu_s = await in_thread(worker.warm_up, self.settings, games)
+        except (WorkerDied, WorkerTimedOut) as error:
+            if worker in self._workers:
+                self._dismiss(worker)
+                self._failed_to_start(error)
+            return
+        self._starting.discard(worker)
+        self._failed_starts, self.problem = 0, None
+        if worker is self._keeper:
+            if cpu_s > COMPILED_CPU_S and not self._has_compiled:
+                self._keeper, self._has_compiled = None, True
+            else:
+                logger.info("Ready for {}", ", ".join(games))
+        self._release(worker)
+
+    def _failed_to_start(self, error: Exception) -> None:
+        self._no_start_before = time.monotonic() + min(2**self._failed_starts, 60)
+        self._failed_starts += 1
+        self.problem = f"A worker could not start ({str(error) or 'it hung'}). The log may say why."
+        logger.error("{}", self.problem)
+
+    def _release(self, worker: Worker) -> None:
+        if worker in self._workers:
+            worker.idle_since = time.monotonic()
+            self._idle.append(worker)
+            self._hand_out()
+
+    def _dismiss(self, worker: Worker) -> None:
+        self._workers.discard(worker)
+        self._starting.discard(worker)
+        self._idle = [other for other in self._idle if other is not worker]
+        if worker is self._keeper:
+            self._keeper = None
+        self._in_background(in_thread(worker.stop))
+
+    def _in_background(self, chore: Any) -> None:
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)

@@ -1,0 +1,163 @@
+"""The main loop. It ties the parts together and loads no native code, so no input can crash it."""
+
+import asyncio
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from loguru import logger
+
+from arrowoutd.daemon import log
+from arrowoutd.daemon.agenda import Agenda
+from arrowoutd.daemon.attempt import Attempts
+from arrowoutd.daemon.folder import Folder
+from arrowoutd.daemon.hook import Hook
+from arrowoutd.daemon.ledger import Ledger
+from arrowoutd.daemon.messages import NO_HEIC
+from arrowoutd.daemon.notify import Notifier
+from arrowoutd.daemon.pool import Pool
+from arrowoutd.daemon.state import AlreadyWatched, Claim, real
+from arrowoutd.settings import Settings
+from arrowoutd.settings.load import SettingsError
+
+TICK_S = 1.0
+STOP_S = 3.0
+MOST_SHOWN = 100
+
+
+class Solver:
+    """The parts that turn pending inputs into outcomes. `retry` runs them without any watching."""
+
+    def __init__(self, settings: Settings, on_done: Callable[[str, str], None]) -> None:
+        self.ledger = Ledger(warn=logger.warning)
+        self.pool = Pool(settings)
+        self.hook = Hook(settings.hook)
+        self.attempts = Attempts(settings, self.ledger, self.pool, self.hook, on_done)
+        self.agenda = Agenda(settings.watch, self.attempts)
+
+    def apply(self, settings: Settings) -> None:
+        self.pool.settings = self.attempts.settings = settings
+        self.hook.settings, self.agenda.settings = settings.hook, settings.watch
+
+    async def close(self) -> None:
+        await self.agenda.close(STOP_S)
+        await self.pool.close()
+        await self.hook.close(STOP_S)
+        self.ledger.close()
+
+
+class Supervisor:
+    def __init__(self, named: list[Path], settings: Settings, load: Callable[[], Settings]) -> None:
+        """With no folders named, those in the settings are watched, and a reload may change them."""
+        self._named, self._settings, self._load = named, settings, load
+        self._solver = Solver(settings, self._mark_done)
+        self._watched: dict[Path, tuple[Folder, Claim, asyncio.Task[None]]] = {}
+        self._notifier = Notifier()
+        self._stopping = asyncio.Event()
+        self._rebuilds = 0
+
+    async def run(self, on_start: Callable[[], object]) -> None:
+        """Until SIGINT or SIGTERM. Raises `AlreadyWatched`."""
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGINT, self._stopping.set)
+        loop.add_signal_handler(signal.SIGTERM, self._stopping.set)
+        loop.add_signal_handler(signal.SIGHUP, self._reload)
+        self._watch_folders(self._settings)
+        try:
+            log.configure(self._settings.log)
+            self._solver.ledger.prune()
+            if find_spec("pillow_heif"):
+                self._solver.ledger.forget_cause(NO_HEIC)
+            self._rebuilds = self._solver.ledger.rebuilds
+            on_start()
+            self._notifier.send("READY=1")
+            while not self._stopping.is_set():
+                self._tick()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(min(TICK_S, self._notifier.ping_s or TICK_S)):
+                        await self._stopping.wait()
+        finally:
+            self._notifier.send("STOPPING=1")
+            for _, _, task in self._watched.values():
+                task.cancel()
+            await self._solver.close()
+        logger.info("Stopped")
+
+    def _tick(self) -> None:
+        if self._notifier.ping_s:
+            self._notifier.send("WATCHDOG=1")
+        ledger = self._solver.ledger
+        ledger.follow_file()
+        for folder, claim, task in self._watched.values():
+            if task.done():
+                task.result()  # a fault in watching ends the service, and its manager starts it afresh
+            if ledger.rebuilds != self._rebuilds:
+                folder.start_over()
+            self._publish(folder, claim)
+        self._rebuilds = ledger.rebuilds
+        self._take_retries()
+        self._solver.pool.tend()
+
+    def _watch_folders(self, settings: Settings) -> None:
+        wanted = _outermost(self._named or list(settings.watch.folders))
+        claims = {named: Claim(real(named)) for named in wanted if named not in self._watched}
+        for named in self._watched.keys() - wanted:
+            _, claim, task = self._watched.pop(named)
+            task.cancel()
+            claim.release()
+            logger.info("No longer watching {}", named)
+        for named, claim in claims.items():
+            folder = Folder(named, self._solver.agenda, self._solver.ledger)
+            self._watched[named] = folder, claim, asyncio.create_task(folder.watch())
+
+    def _reload(self) -> None:
+        self._notifier.send("RELOADING=1")
+        try:
+            settings = self._load()
+            self._watch_folders(settings)
+        except (SettingsError, AlreadyWatched, OSError) as error:
+            logger.error("Keeping the old settings: {}", " ".join(str(error).split()))
+        else:
+            self._solver.apply(settings)
+            log.configure(settings.log)
+            logger.info("Settings reloaded")
+        self._notifier.send("READY=1")
+
+    def _take_retries(self) -> None:
+        agenda = self._solver.agenda
+        asked = [
+            entry
+            for entry in self._solver.ledger.to_retry()
+            if not (entry.path in agenda.pending and agenda.pending[entry.path].retry)
+            and self._folder_of(entry.path)
+        ]
+        if asked:
+            self._reload()  # a retry usually follows tuning
+        for entry in asked:
+            agenda.found(entry.path, entry.signature, live=False, retry=True)
+
+    def _folder_of(self, path: str) -> Folder | None:
+        return next((folder for folder, _, _ in self._watched.values() if folder.holds(path)), None)
+
+    def _mark_done(self, path: str, signature: str) -> None:
+        if folder := self._folder_of(path):
+            folder.done[path] = signature
+
+    def _publish(self, folder: Folder, claim: Claim) -> None:
+        pending = [item for item in self._solver.agenda.pending.values() if folder.holds(item.path)]
+        reasons = (
+            (item.path, "the read is blocked" if item.blocked_for() > 1 else item.reason) for item in pending
+        )
+        state, pool = claim.state, self._solver.pool
+        state.queued, state.warm = len(pending), pool.warm
+        state.waiting = dict([(path, reason) for path, reason in reasons if reason][:MOST_SHOWN])
+        state.problems = folder.problems + ([pool.problem] if pool.problem else [])
+        claim.publish()
+
+
+def _outermost(folders: list[Path]) -> list[Path]:
+    """Each folder once, without those inside another."""
+    by_root = {real(folder): folder.absolute() for folder in folders}
+    return [named for root, named in by_root.items() if not by_root.keys() & set(root.parents)]

@@ -1,0 +1,95 @@
+"""A worker process: solves what it is sent and writes the files. Only here is native code loaded."""
+
+import hashlib
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from multiprocessing.connection import Connection
+
+from arrowoutd import games, pipeline, sidecars
+from arrowoutd.daemon.messages import NO_HEIC, Done, Held, Task, failed, text_name
+from arrowoutd.daemon.scan import signature_of
+from arrowoutd.inputs import read_input
+from arrowoutd.result import Failure, Refusal
+from arrowoutd.settings import Settings
+
+_MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture")
+
+
+def serve(connection: Connection) -> None:
+    _warm_up(connection.recv())
+    connection.send(time.process_time())
+    while True:
+        task, data = connection.recv(), connection.recv_bytes()
+        try:
+            connection.send(_answer_or_report(task, data))
+        except OSError as error:
+            connection.send(error)
+        del task, data
+
+
+def _warm_up(settings: Settings) -> None:
+    for name in settings.games:
+        try:
+            pipeline.warm_up(settings.model_copy(update={"games": (name,)}))
+        except Exception:  # one broken game must not take the others with it
+            traceback.print_exc()
+
+
+def _answer_or_report(task: Task, data: bytes) -> Done | Held:
+    try:
+        return _answer(task, data)
+    except OSError:
+        raise
+    except Exception as error:
+        failure = Failure(
+            code="internal_error",
+            message=f"Solving stopped with {error!r}.",
+            advice="This is a fault in arrowoutd; please report it with the input and the log.",
+        )
+        outcome = failed(task.path, hashlib.sha256(data).hexdigest(), failure)
+        sidecars.write(task.path, outcome)
+        return Done(outcome.result, traceback=traceback.format_exc())
+
+
+def _answer(task: Task, data: bytes) -> Done | Held:
+    outcome = pipeline.process(text_name(task.path), data, task.settings, task.previous)
+    result = outcome.result
+    code = result.failure.code if result.failure else None
+    is_frame = bool(result.answered and result.game and games.load(result.game).follow)
+    if task.may_grow and (code in _MAY_BE_INCOMPLETE or not data):
+        return Held.INCOMPLETE
+    if is_frame and not task.in_turn:
+        return Held.OUT_OF_TURN
+    if _has_changed(task, data):
+        return Held.CHANGED
+    if code != NO_HEIC:
+        sidecars.write(task.path, outcome)
+    return Done(result, is_frame)
+
+
+def _has_changed(task: Task, data: bytes) -> bool:
+    try:
+        return signature_of(task.path.stat()) != task.signature and read_input(task.path) != data
+    except Refusal:
+        return True
+
+
+def _die_with_supervisor() -> None:
+    """The supervisor holds the other end of stdin and never writes, so this read ends when it does."""
+    os.read(0, 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    # Signals sent to the whole service are the supervisor's to act on.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    try:
+        serve(Connection(int(sys.argv[1])))
+    except (EOFError, ConnectionError):
+        os._exit(0)
