@@ -7,12 +7,22 @@ if TYPE_CHECKING:
     from arrowoutd.api import solve_board, solve_image
     from arrowoutd.result import Result
     from arrowoutd.settings import Settings
+    from arrowoutd.settings.load import SettingsError, load_settings
 
-__all__ = ["Result", "Settings", "solve_board", "solve_image"]
-_HOMES = {"Result": "result", "Settings": "settings", "solve_board": "api", "solve_image": "api"}
+__all__ = ["Result", "Settings", "SettingsError", "load_settings", "solve_board", "solve_image"]
+__version__ = "0.1.0"
+_HOMES = {
+    "Result": "result",
+    "Settings": "settings",
+    "SettingsError": "settings.load",
+    "load_settings": "settings.load",
+    "solve_board": "api",
+    "solve_image": "api",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return globals()[name]

@@ -1,49 +1,66 @@
 """Bytes to a result and its pictures: decode, recognise, read, solve, check. Knows no folders."""
 
-import hashlib
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, ParamSpec, TypeVar
 
-import yaml
-from pydantic import ValidationError
+import numpy as np
 
-from arrowoutd import games
+from arrowoutd import board_file, games
+from arrowoutd.documents import to_text
 from arrowoutd.games.protocol import NotThisGame
-from arrowoutd.inputs import is_our_picture, kind_of
+from arrowoutd.inputs import Kind, is_our_picture, kind_of
 from arrowoutd.result import Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
 from arrowoutd.vision.codec import decode, encode_jpeg
 from arrowoutd.vision.picture import Image, Picture
 
+P = ParamSpec("P")
+T = TypeVar("T")
 
-def process(name: str, data: bytes, settings: Settings, previous: Result | None = None) -> Outcome:
-    """The outcome of one file. `previous` is the result of the preceding frame, where there is one."""
-    job = Job(Input(name=name, sha256=hashlib.sha256(data).hexdigest()), settings, previous)
+# No board fits in a smaller or thinner picture, so no reader has to cope with one.
+MIN_SIDE = 24
+MAX_ASPECT = 32
+
+
+def process(
+    name: str, data: bytes, settings: Settings, previous: Result | None = None, game: str | None = None
+) -> Outcome:
+    """The outcome of one file. Every refusal is a failed outcome; only a fault of ours raises.
+
+    `previous` is the result of the preceding frame, and `game` the game that the user says it is.
+    """
+    job = Job(Input.of(name, data), settings, previous)
     if is_our_picture(data):
-        return Outcome(job._result(status="ignored", summary="drawn by arrowoutd"))
+        return job.ignored("drawn by arrowoutd")
+    kind = kind_of(name) or _kind_when_named(name, game)
     try:
-        match kind_of(name):
-            case "board":
-                document = yaml.safe_load(data)
-                return job.from_board(document["game"], document["board"])
-            case "cells":
-                parse = games.load("cells").parse
-                assert parse
-                return job.from_board("cells", parse(data.decode("utf-8-sig", errors="replace")))
-        with job.timed("decode"):
-            pixels = decode(data)
+        if kind == "picture":
+            return job.from_pixels(job.timed("decode", decode, data), game)
+        if kind == "board":
+            return job.from_board(*job.timed("read", board_file.parse, name, data, game))
+        parse = games.load(kind).parse
+        assert parse
+        return job.from_board(kind, job.timed("read", parse, to_text(data)))
     except Refusal as refusal:
-        return job.failed(refusal)
-    return job.from_pixels(pixels)
+        return job.failed(refusal, kind if kind in games.NAMES else None)
+
+
+def _kind_when_named(name: str, game: str | None) -> Kind:
+    """The kind of a file that is not watched for, but that the user handed over."""
+    if name.lower().endswith((".yaml", ".yml", ".json")):
+        return "board"
+    return "cells" if game == "cells" else "picture"
 
 
 def warm_up(settings: Settings) -> None:
-    """Load every game's models and compiled code."""
+    """Load the decoders, and every game's models and compiled code."""
+    decode(encode_jpeg(np.zeros((8, 8, 3), np.uint8)))
     for name in settings.games:
-        if load := games.load(name).warm_up:
-            load()
+        game = games.load(name)
+        game.board_type.model_rebuild()
+        if game.warm_up:
+            game.warm_up()
 
 
 class Job:
@@ -51,28 +68,23 @@ class Job:
 
     def __init__(self, source: Input, settings: Settings, previous: Result | None = None) -> None:
         self.source, self.settings, self.previous = source, settings, previous
-        self.started = time.perf_counter()
-        self.timings: dict[str, float] = {}
+        self.started = perf_counter()
+        self.seconds: dict[str, float] = {}
 
-    @contextmanager
-    def timed(self, stage: str) -> Iterator[None]:
-        started = time.perf_counter()
+    def timed(self, stage: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        started = perf_counter()
         try:
-            yield
+            return work(*args, **kwargs)
         finally:
-            self.timings[stage] = self.timings.get(stage, 0) + 1000 * (time.perf_counter() - started)
+            self.seconds[stage] = self.seconds.get(stage, 0) + perf_counter() - started
 
-    def from_pixels(self, pixels: Image) -> Outcome:
+    def from_pixels(self, pixels: Image, game: str | None = None) -> Outcome:
         picture = Picture(pixels)
         self.source.width, self.source.height = picture.width, picture.height
-        readers = {name: reader for name in self.settings.games if (reader := games.load(name).reader)}
-        with self.timed("recognise"):
-            likeness = {name: reader.glance(picture) for name, reader in readers.items()}
         refusals: list[tuple[Refusal, str]] = []
-        for name in sorted((name for name in readers if likeness[name] > 0), key=lambda n: -likeness[n]):
+        for name, read in self._readers(picture, game):
             try:
-                with self.timed("read"):
-                    reading = readers[name].read(picture, self.settings.of(name))
+                reading = self.timed("read", read, picture, self.settings.of(name))
             except NotThisGame:
                 continue
             except Refusal as refusal:
@@ -82,14 +94,30 @@ class Job:
         if refusals:
             return self.failed(*refusals[0])
         if self.settings.output.report_ignored:
-            return self.failed(Refusal("no_puzzle", "No puzzle was found.", "Show the whole board."))
-        return Outcome(self._result(status="ignored", summary="no puzzle"))
+            sought = game or ", ".join(name for name in self.settings.games if games.load(name).reader)
+            message = f"No board was found in the picture (looked for: {sought or 'no picture game'})."
+            return self.failed(Refusal("no_puzzle", message, "Show the whole board, with nothing over it."))
+        return self.ignored("no puzzle")
+
+    def _readers(self, picture: Picture, game: str | None) -> list[tuple[str, Callable[..., Any]]]:
+        """The games that the picture may show, the likeliest first."""
+        short, long = sorted((picture.width, picture.height))
+        if short < MIN_SIDE or long > MAX_ASPECT * short:
+            return []
+        names = (game,) if game else self.settings.games
+        readers = {name: reader for name in names if (reader := games.load(name).reader)}
+        likeness = {
+            name: 1 if game else self.timed("recognise", reader.glance, picture)
+            for name, reader in readers.items()
+        }
+        ranked = sorted(readers, key=lambda name: -likeness[name])
+        return [(name, readers[name].read) for name in ranked if likeness[name] > 0]
 
     def from_board(self, name: str, board: Any) -> Outcome:
         try:
-            valid = games.load(name).board_type.model_validate(board)
-        except ValidationError as error:
-            return self.failed(Refusal("bad_board", str(error), "Correct the board."), name)
+            valid = board_file.validate(name, board)
+        except Refusal as refusal:
+            return self.failed(refusal, name)
         return self._answer(name, valid, None, None)
 
     def _answer(
@@ -97,14 +125,13 @@ class Job:
     ) -> Outcome:
         game, settings = games.load(name), self.settings.of(name)
         try:
-            with self.timed("solve"):
-                solution = game.solve(board, settings)
-                if fault := game.check(board, solution, settings):
-                    raise Refusal(
-                        "check_failed",
-                        f"The solution does not replay: {fault}.",
-                        "This is a fault in arrowoutd; please report it with the input.",
-                    )
+            solution = self.timed("solve", game.solve, board, settings)
+            if fault := self.timed("check", game.check, board, solution, settings):
+                raise Refusal(
+                    "check_failed",
+                    f"The solution does not replay: {fault}.",
+                    "This is a fault in arrowoutd; please report it with the input.",
+                )
         except Refusal as refusal:
             refusal.debug = refusal.debug or debug
             return self.failed(refusal, name, board.model_dump(mode="json"))
@@ -134,9 +161,13 @@ class Job:
         wanted = self.settings.output.debug_image != "never"
         return Outcome(result, debug=_as_jpeg(refusal.debug) if wanted else None)
 
+    def ignored(self, reason: str) -> Outcome:
+        return Outcome(self._result(status="ignored", summary=reason))
+
     def _result(self, **fields: Any) -> Result:
-        timings = self.timings | {"total": 1000 * (time.perf_counter() - self.started)}
-        return Result(input=self.source, timings_ms={k: round(v, 2) for k, v in timings.items()}, **fields)
+        self.seconds["total"] = perf_counter() - self.started
+        timings = {stage: int(seconds * 1e6) / 1000 for stage, seconds in self.seconds.items()}
+        return Result(input=self.source, timings_ms=timings, **fields)
 
 
 def _as_jpeg(paint: Callable[[], Image] | None) -> Callable[[], bytes] | None:

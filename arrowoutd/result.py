@@ -1,5 +1,6 @@
 """What comes of one input: the result, why it failed, and the files that go beside it."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,13 +10,26 @@ from pydantic import BaseModel, Field
 Status = Literal["solved", "partial", "failed", "ignored"]
 
 
+def as_text(name: str) -> str:
+    """A file name that JSON can hold: the file system allows bytes that are not UTF-8."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 class Input(BaseModel):
     """The file that was read."""
 
-    name: str
-    sha256: str
+    name: str = Field(description="Without its folder. Bytes that are not UTF-8 become U+FFFD.")
+    sha256: str = Field(description="Empty for a file that was not read.")
     width: int | None = Field(default=None, description="Pixels, upright; null for text.")
     height: int | None = None
+
+    @classmethod
+    def of(cls, name: str, data: bytes | memoryview) -> "Input":
+        return cls(name=as_text(name), sha256=hashlib.sha256(data).hexdigest())
+
+    @classmethod
+    def unread(cls, name: str) -> "Input":
+        return cls(name=as_text(name), sha256="")
 
 
 class Failure(BaseModel):
@@ -37,7 +51,9 @@ class Result(BaseModel):
     solution: dict[str, Any] | None = None
     summary: str = Field(default="", description="One line for a log or a notification.")
     failure: Failure | None = None
-    timings_ms: dict[str, float] = Field(default_factory=dict)
+    timings_ms: dict[str, float] = Field(
+        default_factory=dict, description="Each stage's time; `total` runs from the bytes to the solution."
+    )
 
     @property
     def answered(self) -> bool:

@@ -1,19 +1,45 @@
 """The commands. Each imports what it needs when it runs, so that `--help` and `status` start fast."""
 
+import os
+from typing import Annotated
+
 import typer
 
-from arrowoutd.cli import solve
+from arrowoutd import __version__
+from arrowoutd.cli import config, solve, watch
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # rich would double the time that --help takes
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"arrowoutd {__version__}")
+        raise typer.Exit
 
 
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """Solve puzzle screenshots, and write each answer beside its picture."""
 
 
+app.command()(watch.watch)
 app.command()(solve.solve)
+app.add_typer(config.app, name="config")
 
 
 def main() -> None:
+    # OpenCV would repeat on stderr what a result says better.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    # Our matrices are too small to repay the threads that numpy starts.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app(prog_name="arrowoutd")

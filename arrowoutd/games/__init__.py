@@ -1,5 +1,6 @@
 """The registry. A game is a folder with `Settings` in settings.py and `GAME` in game.py."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 NAMES: tuple[str, ...] = ("arrows",)
 
 
+@cache
 def load(name: str) -> "Game[Any, Any, Any]":
     game: Game[Any, Any, Any] = import_module(f"{__name__}.{name}.game").GAME
     return game

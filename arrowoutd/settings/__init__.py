@@ -6,14 +6,17 @@ from pydantic import Field, create_model
 
 from arrowoutd import games as registry
 from arrowoutd.schema import Strict, setting
-from arrowoutd.settings.daemon import WatchSettings
+from arrowoutd.settings.daemon import HookSettings, LogSettings, WatchSettings
+from arrowoutd.settings.games import Games
 from arrowoutd.settings.output import OutputSettings
 
 
 class _Shared(Strict):
-    games: tuple[str, ...] = setting(registry.NAMES, "The games to look for.")
+    games: Games = setting(registry.NAMES, "The games to look for in pictures.")
     watch: WatchSettings = Field(default_factory=WatchSettings)
     output: OutputSettings = Field(default_factory=OutputSettings)
+    log: LogSettings = Field(default_factory=LogSettings)
+    hook: HookSettings = Field(default_factory=HookSettings)
 
     def of(self, game: str) -> Any:
         """That game's own section."""

@@ -1,27 +1,181 @@
-"""Bytes to pixels and back."""
+"""Bytes to upright pixels and back. Pillow reads the header; OpenCV, being faster, the usual formats."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import cv2
 import numpy as np
+import PIL.Image
+from PIL.ExifTags import Base as Tag
 
 from arrowoutd.inputs import MARK
 from arrowoutd.result import Refusal
-from arrowoutd.vision.picture import Image
+from arrowoutd.vision.colour import convert_to_srgb, to_bgr
+from arrowoutd.vision.picture import Array, Image
 
-_COMMENT = b"\xff\xfe" + (2 + len(MARK)).to_bytes(2) + MARK
+MAX_PIXELS = 64_000_000
+MAX_SIDE = 65_500
+"""The most that a JPEG can hold."""
+
+_SIGNATURES = {
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "WEBP": rb"RIFF....WEBP",
+    "BMP": rb"BM.{12}[\x0c-\x7c]\0\0\0",
+    "GIF": rb"GIF8[79]a",
+    "TIFF": rb"II\*\0|MM\0\*",
+    "AVIF": rb"....ftypavi[fs]",
+    "HEIF": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
+}
+# How to turn a picture upright, by its EXIF orientation: whether to transpose, then cv2.flip's axis.
+_UPRIGHT = {
+    2: (False, 1), 3: (False, -1), 4: (False, 0), 5: (True, None), 6: (True, 1), 7: (True, -1), 8: (True, 0),
+}  # fmt: skip
+_STANDARD_HUFFMAN_TABLE = bytes([0, 2, 1, 3, 3, 2, 4, 3, 5, 5, 4, 4, 0, 0, 1, 125])
+_HOLE = bytes(1024)
 _JFIF_END = 20
+_COPY_AGAIN = "Wait until it has been copied or synced in full, or save the screenshot again."
 
 
 def decode(data: bytes) -> Image:
-    if not data:
-        raise Refusal("empty_file", "The file is empty.", "Save the screenshot again.")
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    if pixels is None and data.startswith((b"\x89PNG", b"\xff\xd8", b"RIFF")):
-        raise Refusal("incomplete_file", "The picture is cut short.", "Save the screenshot again.")
-    if pixels is None:
-        raise Refusal("not_a_picture", "The file can't be decoded.", "Save the screenshot again.")
-    return pixels
+    """The picture as a viewer shows it, whatever the file's name. Raises `Refusal`."""
+    form = _format_of(data)
+    with _faults_refused(form):
+        header = PIL.Image.open(io.BytesIO(data), formats=[form])
+    check_size(*header.size)
+    if _has_hole(data, header):
+        raise _incomplete(form)
+    profile = header.info.get("icc_profile")
+    # OpenCV overlooks some PNGs' transparent colour.
+    by_opencv = form in ("PNG", "JPEG", "WEBP") and "transparency" not in header.info
+    with _faults_refused(form):
+        stored, exif = _by_opencv(data, header) if by_opencv else _by_pillow(header)
+    if stored is None:
+        raise _incomplete(form)
+    pixels = to_bgr(stored)
+    del stored, header
+    if isinstance(profile, bytes):
+        convert_to_srgb(pixels, profile)
+    transpose, flip = _UPRIGHT.get(_orientation(exif), (False, None))
+    if transpose:
+        pixels = cv2.transpose(pixels)
+    return pixels if flip is None else cv2.flip(pixels, flip, dst=pixels)
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise _too_large(f"{width}x{height} pixels")
 
 
 def encode_jpeg(image: Image, quality: int = 88) -> bytes:
-    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
-    return jpeg[:_JFIF_END] + _COMMENT + jpeg[_JFIF_END:]
+    """A JPEG that carries our mark and no other metadata."""
+    height, width = image.shape[:2]
+    if (scale := MAX_SIDE / max(height, width)) < 1:
+        size = (max(int(width * scale), 1), max(int(height * scale), 1))
+        image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].data
+    return b"".join((jpeg[:_JFIF_END], b"\xff\xfe", (2 + len(MARK)).to_bytes(2), MARK, jpeg[_JFIF_END:]))
+
+
+def _format_of(data: bytes) -> str:
+    if not data:
+        raise Refusal("empty_file", "The file is empty.", _COPY_AGAIN)
+    form = next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+    # A download may begin as part of a signature, or as zeros of the final length.
+    if form is None and ((len(data) < 18 and data[0] in b"\x89\xffRB\0") or not any(data[:4096])):
+        raise Refusal("incomplete_file", "The file holds only a few bytes, or zeros.", _COPY_AGAIN)
+    if form is None:
+        raise Refusal(
+            "not_a_picture",
+            f"The file is not a picture in a known format; it begins with {repr(data[:16])[1:]}.",
+            "Save the screenshot as PNG, JPEG or WebP.",
+        )
+    if form == "HEIF":
+        _enable_heic()
+    return form
+
+
+def _enable_heic() -> None:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        raise Refusal(
+            "heic_unsupported",
+            "The picture is HEIC, and arrowoutd's heic extra is not installed.",
+            "Run `pip install pillow-heif` where arrowoutd is installed, or save the picture as PNG or JPEG.",
+        ) from None
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
+@contextmanager
+def _faults_refused(form: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except PIL.Image.DecompressionBombError:
+        raise _too_large(f"over {2 * (PIL.Image.MAX_IMAGE_PIXELS or 0):,} pixels") from None
+    except MemoryError:
+        raise
+    except Exception as error:  # the decoders raise a dozen kinds for a damaged file
+        raise _incomplete(form) from error
+
+
+def _has_hole(data: bytes, header: PIL.Image.Image) -> bool:
+    """Whether part of a full-length file is still zeros, which most formats decode without complaint."""
+    if header.format in ("WEBP", "AVIF", "HEIF"):
+        return data.endswith(_HOLE) and not header.info.get("exif", b"").endswith(_HOLE)
+    if header.format not in ("JPEG", "MPO"):
+        return False
+    scan = header.fp.tell() if header.fp else 0  # Pillow stops at the start of the pixels
+    if data.rfind(b"\xff\xd9", scan) < 0:
+        return True
+    # With an optimised table, a flat area really is stored as zeros.
+    hole = data.find(_HOLE, scan) if _STANDARD_HUFFMAN_TABLE in data[max(scan - 600, 0) : scan] else -1
+    return hole >= 0 and data.find(b"\xff\xd9", scan, hole) < 0
+
+
+def _by_opencv(data: bytes, header: PIL.Image.Image) -> tuple[Array | None, bytes]:
+    opaque = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    flags = cv2.IMREAD_UNCHANGED if header.has_transparency_data else opaque
+    pixels, kinds, blocks = cv2.imdecodeWithMetadata(np.frombuffer(data, np.uint8), flags)
+    # Pillow has not seen the EXIF of a PNG that keeps it after the pixels.
+    late = (
+        block.tobytes() for kind, block in zip(kinds, blocks, strict=True) if kind == cv2.IMAGE_METADATA_EXIF
+    )
+    return pixels, header.info.get("exif") or next(late, b"")
+
+
+def _by_pillow(picture: PIL.Image.Image) -> tuple[Array, bytes]:
+    picture.load()
+    exif = picture.info.get("exif") or b""
+    if picture.mode.startswith("I;16"):
+        return np.asarray(picture).astype(np.uint16), exif
+    if picture.has_transparency_data:
+        return cv2.cvtColor(np.asarray(picture.convert("RGBA")), cv2.COLOR_RGBA2BGRA), exif
+    rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
+    return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR), exif
+
+
+def _orientation(exif: bytes) -> int:
+    tags = PIL.Image.Exif()
+    try:
+        with _faults_refused("EXIF"):
+            tags.load(exif)
+            return int(tags.get(Tag.Orientation, 1))
+    except Refusal:
+        return 1  # damaged metadata spoils no pixels
+
+
+def _incomplete(form: str) -> Refusal:
+    return Refusal("incomplete_file", f"The {form} picture is cut short or damaged.", _COPY_AGAIN)
+
+
+def _too_large(size: str) -> Refusal:
+    return Refusal(
+        "too_large",
+        f"The picture has {size}; the limit is 64 megapixels, and {MAX_SIDE:,} pixels a side.",
+        "Scale it down, or crop it to the board.",
+    )
