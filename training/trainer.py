@@ -61,7 +61,7 @@ def _as_matrix(kernel: Any) -> Any:
 
 
 def export(model: Any, example: Any, path: Path) -> None:
-    """Write ONNX for `cv2.dnn`, with the batch, height and width left free."""
+    """Write ONNX with the batch, height and width left free."""
     model.to(memory_format=torch.contiguous_format).eval()
     axes = {"pixels": {0: "batch", 2: "height", 3: "width"}}
     torch.onnx.export(model, (example,), path, input_names=["pixels"], dynamic_axes=axes, dynamo=False)
