@@ -1,6 +1,7 @@
 """Text, badges and banners, so that every game's pictures look alike. Colours are BGR."""
 
-from functools import cache
+from functools import cache, lru_cache
+from math import hypot
 
 import cv2
 import numpy as np
@@ -22,8 +23,12 @@ GREEN: Colour = (115, 158, 0)
 SKY: Colour = (233, 180, 86)
 BLUE: Colour = (178, 114, 0)
 PURPLE: Colour = (167, 121, 204)
+DEEP_RED: Colour = (28, 16, 190)
+"""Dark enough to carry white text, and to stand out from the colours above by lightness alone."""
 
 _WEIGHT = 600
+_HALF_HEIGHT = 0.36
+"""Of a digit, as a share of the font size."""
 
 
 @cache
@@ -36,7 +41,7 @@ def text_width(words: str, size: int) -> int:
 
 
 def text(image: Image, words: str, centre: Point, size: int, colour: Colour) -> None:
-    origin = (round(centre[0] - text_width(words, size) / 2), round(centre[1] + 0.36 * size))
+    origin = (round(centre[0] - text_width(words, size) / 2), round(centre[1] + _HALF_HEIGHT * size))
     cv2.putText(image, words, origin, colour, _font(), size, _WEIGHT)
 
 
@@ -45,7 +50,15 @@ def badge(image: Image, words: str, centre: Point, radius: float, fill: Colour, 
     at = (round(centre[0]), round(centre[1]))
     cv2.circle(image, at, round(radius), ink, cv2.FILLED, cv2.LINE_AA)
     cv2.circle(image, at, round(radius - max(1.5, radius / 12)), fill, cv2.FILLED, cv2.LINE_AA)
-    text(image, words, centre, round(radius * min(1.3, 2.7 / max(len(words), 1))), ink)
+    if words:
+        text(image, words, centre, _size_to_fit(words, round(radius)), ink)
+
+
+@lru_cache(maxsize=4096)
+def _size_to_fit(words: str, radius: int) -> int:
+    """The largest size at which the corners of the text stay inside a disc."""
+    half_diagonal = hypot(text_width(words, 100) / 200, _HALF_HEIGHT)
+    return max(1, int(radius * min(1.35, 0.9 / half_diagonal)))
 
 
 def banner(words: str, width: int, fill: Colour = INK, ink: Colour = WHITE) -> Image:

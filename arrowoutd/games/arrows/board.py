@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count, pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from arrowoutd.games.protocol import Answer
 from arrowoutd.schema import Cell, Point, Strict
@@ -75,6 +75,9 @@ class Grid(Strict):
 
 
 class Board(Strict):
+    # Printing a board that is over the limit would take far longer than refusing it.
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     arrows: list[Arrow]
     walls: list[_Cell] = Field(default=[], description="Also bodies whose head is off the screen.")
     cut: list[Annotated[Side, _ANY_CASE]] = Field(

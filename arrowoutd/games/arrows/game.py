@@ -3,7 +3,8 @@
 from arrowoutd.games.arrows.board import Board
 from arrowoutd.games.arrows.check import check
 from arrowoutd.games.arrows.draw import draw
+from arrowoutd.games.arrows.page import page
 from arrowoutd.games.arrows.solve import solve
 from arrowoutd.games.protocol import Game
 
-GAME = Game(board_type=Board, solve=solve, check=check, draw=draw)
+GAME = Game(board_type=Board, solve=solve, check=check, draw=draw, page=page)
