@@ -53,7 +53,8 @@ def allowed(schema: Schema) -> str:
         length = f" with a length{size}" if size else ""
         return f"a list{length}, each item {allowed(schema.get('items', {}))}{unit}"
     if schema.get("type") == "object":
-        return "keys with values"
+        key, value = (schema.get(part) for part in ("propertyNames", "additionalProperties"))
+        return f"keys with values, each key {allowed(key or {})} and each value {allowed(value or {})}"
     if schema.get("type") in _NOUNS:
         return _NOUNS[schema["type"]] + _range(schema) + unit
     noun = "a path" if schema.get("format") == "path" else "text"
@@ -121,7 +122,8 @@ def _locate(schema: Schema, location: Sequence[int | str]) -> tuple[list[int | s
     path: list[int | str] = []
     for step in location:
         if isinstance(step, str):
-            inner = _option(schema, "properties").get("properties", {}).get(step)
+            free = _option(schema, "additionalProperties").get("additionalProperties") or None
+            inner = _option(schema, "properties").get("properties", {}).get(step, free)
         elif items := _option(schema, "prefixItems").get("prefixItems"):
             inner = items[min(step, len(items) - 1)]
         else:

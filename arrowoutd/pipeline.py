@@ -10,7 +10,7 @@ from arrowoutd import board_file, games
 from arrowoutd.documents import to_text
 from arrowoutd.games.protocol import NotThisGame
 from arrowoutd.inputs import Kind, is_our_picture, kind_of
-from arrowoutd.result import Input, Outcome, Refusal, Result
+from arrowoutd.result import PLEASE_REPORT, Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
 from arrowoutd.vision.codec import decode, encode_jpeg
 from arrowoutd.vision.picture import Image, Picture
@@ -127,11 +127,7 @@ class Job:
         try:
             solution = self.timed("solve", game.solve, board, settings)
             if fault := self.timed("check", game.check, board, solution, settings):
-                raise Refusal(
-                    "check_failed",
-                    f"The solution does not replay: {fault}.",
-                    "This is a fault in arrowoutd; please report it with the input.",
-                )
+                raise Refusal("check_failed", f"The solution does not replay: {fault}.", PLEASE_REPORT)
         except Refusal as refusal:
             refusal.debug = refusal.debug or debug
             return self.failed(refusal, name, board.model_dump(mode="json"))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 Status = Literal["solved", "partial", "failed", "ignored"]
+PLEASE_REPORT = "This is a fault in arrowoutd; please report it with the input."
 
 
 def as_text(name: str) -> str:
@@ -38,6 +39,10 @@ class Failure(BaseModel):
     code: str = Field(description="Stable; for programs.")
     message: str = Field(description="What went wrong and where, with the measured value and its threshold.")
     advice: str = Field(description="What to do.")
+
+    @classmethod
+    def of_fault(cls, error: Exception) -> "Failure":
+        return cls(code="internal_error", message=f"Solving stopped with {error!r}.", advice=PLEASE_REPORT)
 
 
 class Result(BaseModel):
@@ -77,3 +82,13 @@ class Outcome:
     answer: Callable[[], bytes] | None = None
     page: Callable[[], str | None] | None = None
     debug: Callable[[], bytes] | None = None
+
+    @classmethod
+    def of_failure(cls, source: Input, failure: Failure) -> "Outcome":
+        """For a failure outside the pipeline, such as a file that can't be read."""
+        untimed = {"total": 0.0}
+        return cls(
+            Result(
+                input=source, status="failed", failure=failure, summary=failure.message, timings_ms=untimed
+            )
+        )

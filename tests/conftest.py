@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -35,6 +36,14 @@ def cli():
         return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
     return run
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the arrows screenshot that `watch --demo` drops."""
+    path = tmp_path / "sample.png"
+    path.write_bytes(files("arrowoutd.games.arrows").joinpath("sample.png").read_bytes())
+    return path
 
 
 @pytest.fixture(scope="session")

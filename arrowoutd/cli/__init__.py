@@ -1,12 +1,14 @@
 """The commands. Each imports what it needs when it runs, so that `--help` and `status` start fast."""
 
+import io
 import os
+import sys
 from typing import Annotated
 
 import typer
 
 from arrowoutd import __version__
-from arrowoutd.cli import config, solve, watch
+from arrowoutd.cli import config, doctor, review, service, solve, status, watch
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -34,7 +36,13 @@ def _root(
 
 app.command()(watch.watch)
 app.command()(solve.solve)
+app.command()(status.status)
+app.command()(review.failures)
+app.command()(review.retry)
+app.command()(review.clean)
+app.command()(doctor.doctor)
 app.add_typer(config.app, name="config")
+app.add_typer(service.app, name="service")
 
 
 def main() -> None:
@@ -42,4 +50,6 @@ def main() -> None:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     # Our matrices are too small to repay the threads that numpy starts.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file name must never stop a command
     app(prog_name="arrowoutd")

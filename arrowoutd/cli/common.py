@@ -1,7 +1,5 @@
 """What the commands share."""
 
-import re
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -31,9 +29,3 @@ def settings_or_exit(path: Path | None) -> "Settings":
         return load_settings(path)
     except SettingsError as error:
         bad_call(str(error))
-
-
-def printable(value: object) -> str:
-    """On one line, and with nothing that a terminal would obey or could not encode."""
-    text = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], str(value))
-    return text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)

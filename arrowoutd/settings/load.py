@@ -57,6 +57,6 @@ def _without_blanks(values: Any, model: type[BaseModel]) -> Any:
         default = model.model_fields[key].get_default(call_default_factory=True)
         if isinstance(default, BaseModel):
             kept[key] = _without_blanks({} if values[key] is None else values[key], type(default))
-        elif values[key] is None and default == ():
+        elif values[key] is None and default in ((), {}):
             del kept[key]
     return kept

@@ -126,7 +126,7 @@ def _faults_refused(form: str) -> Iterator[None]:
 def _has_hole(data: bytes, header: PIL.Image.Image) -> bool:
     """Whether part of a full-length file is still zeros, which most formats decode without complaint."""
     if header.format in ("WEBP", "AVIF", "HEIF"):
-        return data.endswith(_HOLE) and not header.info.get("exif", b"").endswith(_HOLE)
+        return data.endswith(_HOLE) and not (header.info.get("exif") or b"").endswith(_HOLE)
     if header.format not in ("JPEG", "MPO"):
         return False
     scan = header.fp.tell() if header.fp else 0  # Pillow stops at the start of the pixels
