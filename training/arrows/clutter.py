@@ -28,6 +28,11 @@ from training.arrows.pen import (
     square,
 )
 
+HEART = placed(
+    [Shape(mirrored([0.95, 0.0 + 0.82j, -0.3]), 0, True), disc(-0.35 + 0.45j, 0.5), disc(-0.35 - 0.45j, 0.5)],
+    0,
+    1j,
+)
 _FONTS = [cv2.FontFace(name) for name in ("sans", "sans", "italic")]
 _WORDS = [
     "Level",
@@ -77,14 +82,9 @@ def icon(rng: Random) -> list[Shape]:
         for k in range(2 * turns)
     ]
     scribble = [complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) for _ in range(rng.randint(3, 7))]
-    heart = [
-        Shape(mirrored([0.95, -0.05 + 0.85j]), 0, True),
-        disc(-0.35 + 0.45j, 0.5),
-        disc(-0.35 - 0.45j, 0.5),
-    ]
     return rng.choice((
-        placed(heart, 0, 1j),
-        placed(heart, 0, 1j),
+        HEART,
+        HEART,
         placed([Shape(mirrored([1, -0.05 + 0.55j]), 0, True), disc(-0.35, 0.62)], 0, -1j),
         [Shape(spikes, 0, True)],
         [Shape(arc(0, 0.8 + 0.8j), width)],

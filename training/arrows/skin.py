@@ -18,6 +18,18 @@ class Skin:
         self._choose_body(rng)
         self._choose_rules(rng)
 
+    @property
+    def has_fine_detail(self) -> bool:
+        """Whether no one could read it at the smallest pitches."""
+        return self.kind not in ("line", "fat") or self.stroke < 0.12 or self.rules.diagonals
+
+    def make_plain(self, ground: Colour, ink: Colour, stroke: float, head: heads.Head) -> None:
+        self.ground, self.palette, self.stroke, self.head, self.square = ground, [ink], stroke, head, False
+        self.tail = self.tail_dot = self.bend = self.taper = self.fade = self.core = self.outline = (
+            self.glow
+        ) = 0
+        self.shadow, self.stripes, self.fletching = 0, 0, False
+
     def _choose_colours(self, rng: Random) -> None:
         light, dark = any_colour(rng, (0, 0.15), (0.9, 1)), any_colour(rng, (0, 0.7), (0.02, 0.25))
         self.ground = rng.choice((light, light, WHITE, dark, dark, dark, any_colour(rng)))

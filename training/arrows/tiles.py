@@ -52,12 +52,7 @@ def random_tile(seed: int) -> tuple[Image, Array]:
     elif sort == "board" and rng.random() < 0.2:
         _clip(rng, pen, truth, bare, skin)
     _add_clutter(rng, pen, truth, layout, skin)
-    fine = (
-        skin.kind in ("face", "inset", "tile", "glyph", "sleeve")
-        or skin.stroke < 0.12
-        or skin.rules.diagonals
-    )
-    return _degrade(rng, pen.image, 12 if fine else 7.5), truth
+    return _degrade(rng, pen.image, 12 if skin.has_fine_detail else 7.5), truth
 
 
 def _layout(rng: Random, skin: Skin) -> Layout:

@@ -1,0 +1,1 @@
+"""Pixels to a board: the scout proposes lattices, a network reads the cells, and checks decide."""

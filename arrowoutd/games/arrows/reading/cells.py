@@ -1,0 +1,155 @@
+"""Runs the cell network over a picture on a lattice."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.schema import Point
+from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.net import infer, softmax
+from arrowoutd.vision.picture import Array, Image, Picture
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in cells; the last two are exclusive."""
+PROBE = 10
+CONTEXT = 3
+"""How many cells away the network still looks."""
+STRIP_CELLS = 6000
+"""The network's memory grows with its input, so larger areas go through in strips."""
+
+_BLANK = np.full(ch.CELL_CHANNELS, -12, np.float32)
+_BLANK[[ch.EMPTY, ch.OFFSET.start, ch.OFFSET.start + 1]] = 0
+
+
+@dataclass(frozen=True)
+class Cells:
+    picture: Picture
+    lattice: Lattice
+    logits: Array
+    """Rows x columns x the network's channels."""
+
+    @cached_property
+    def kinds(self) -> Array:
+        return softmax(self.logits[..., ch.KIND])
+
+    @property
+    def arrow(self) -> Array:
+        return self.kinds[..., ch.ARROW]
+
+    @property
+    def foreign(self) -> Array:
+        return self.kinds[..., ch.FOREIGN]
+
+    def pixels(self, box: Box) -> Image:
+        return _resampled(self.picture, self.lattice, box)
+
+    def better_lattice(self, among: Array | int = 1) -> tuple[Lattice, float]:
+        """The lattice that the network's offsets point to, and its greatest move, in pitches."""
+        cells = np.argwhere(self.arrow * among > 0.9)[:, ::-1]
+        if not len(cells):
+            return self.lattice, 0
+        offsets = self.logits[cells[:, 1], cells[:, 0], ch.OFFSET]
+        lattice = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), np.ones(len(cells)))
+        return lattice, float(np.abs(lattice.cells(self.lattice.pixels(cells)) - cells).max())
+
+    def with_second_looks(self, spots: Array) -> "Cells":
+        """Averages in the mirrored and turned views of the marked cells' surroundings."""
+        logits = self.logits.copy()
+        reach = cv2.dilate(spots.astype(np.uint8), np.ones((3, 3), np.uint8))
+        for left, top, right, bottom in _boxes(cv2.dilate(reach, np.ones((2 * CONTEXT - 1,) * 2, np.uint8))):
+            views = [
+                _read(self.picture, self.lattice, (left, top, right, bottom), view) for view in (1, 2, 3)
+            ]
+            window, wanted = logits[top:bottom, left:right], reach[top:bottom, left:right] > 0
+            window[wanted] = ((window + sum(views)) / 4)[wanted]
+        return replace(self, logits=logits)
+
+
+def probe(picture: Picture, lattice: Lattice, centre: Point) -> Cells:
+    """A small window, enough to tell a true lattice from a false one."""
+    window = lattice.from_cell(*(lattice.cells(centre) - (PROBE - 1) / 2).round())
+    return Cells(picture, window, _read(picture, window, (0, 0, PROBE, PROBE)))
+
+
+def read_cells(picture: Picture, lattice: Lattice) -> Cells:
+    """Every cell of the picture and a rim beyond it, so that no island of the board is missed."""
+    lattice = lattice.from_cell(*np.floor(lattice.cells((0, 0)) - 0.3))
+    columns, rows = (np.ceil(lattice.cells((picture.width, picture.height)) + 0.3) + 1).astype(int).tolist()
+    logits = np.tile(_BLANK, (rows, columns, 1))
+    for left, top, right, bottom in _boxes(_busy(picture, lattice, columns, rows)):
+        logits[top:bottom, left:right] = _read(picture, lattice, (left, top, right, bottom))
+    return Cells(picture, lattice, logits)
+
+
+def _busy(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Array:
+    """The cells that hold any mark at all, and their neighbours."""
+    times = max(0, int(np.log2(lattice.mean_pitch / 3)))
+    marks = cv2.morphologyEx(picture.halved(times), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    marks = cv2.cvtColor(cv2.threshold(marks, 9, 255, cv2.THRESH_BINARY)[1], cv2.COLOR_BGR2GRAY)
+    # Rules and the edges of bars and cards run right across the screen, and alone they are no reason to look.
+    for shape in ((1, marks.shape[1] * 3 // 4 | 1), (marks.shape[0] * 3 // 4 | 1, 1)):
+        lines = (
+            np.count_nonzero(marks, axis=int(shape[0] == 1), keepdims=True)
+            >= 0.97 * marks.shape[shape[0] == 1]
+        )
+        marks = marks * ~lines
+    step = np.array(lattice.pitch) / (1 << times)
+    first = (np.array(lattice.origin) + 0.5) / (1 << times) - 0.5
+    marks = cv2.dilate(marks, np.ones((int(2.6 * step.max()) | 1,) * 2, np.uint8))
+    transform = np.array([[step[0], 0, first[0]], [0, step[1], first[1]]])
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(marks, transform, (columns, rows), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _boxes(mask: Array) -> list[Box]:
+    """Disjoint boxes around the marked cells: bands of rows, split where whole columns are clear."""
+
+    def runs(marked: Array) -> list[list[int]]:
+        edges: list[list[int]] = (
+            np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).tolist()
+        )
+        return edges
+
+    return [
+        (left, top, right, bottom)
+        for top, bottom in runs(mask.any(axis=1))
+        for left, right in runs(mask[top:bottom].any(axis=0))
+    ]
+
+
+def _resampled(picture: Picture, lattice: Lattice, box: Box) -> Image:
+    left, top, right, bottom = box
+    return lattice.from_cell(left, top).resample(
+        picture, right - left, bottom - top, ch.CELL_PIXELS, ch.BEYOND_PICTURE
+    )
+
+
+def _read(picture: Picture, lattice: Lattice, box: Box, view: int = 0) -> Array:
+    left, top, right, bottom = box
+    height, strips = max(STRIP_CELLS // (right - left), 4 * CONTEXT), []
+    for start in range(top, bottom, height):
+        above, below = max(start - CONTEXT, top), min(start + height + CONTEXT, bottom)
+        logits = _seen_as(_resampled(picture, lattice, (left, above, right, below)), view)
+        strips.append(logits[start - above :][:height])
+    return np.concatenate(strips)
+
+
+def _seen_as(image: Image, view: int) -> Array:
+    """The network's answer with the picture turned by half (bit 0) and transposed (bit 1), turned back."""
+    image = cv2.flip(image, -1) if view & 1 else image
+    image = cv2.transpose(image) if view & 2 else image
+    logits = infer(ch.CELLS_MODEL, ch.as_input(image[None]))[0].transpose(1, 2, 0)
+    if view & 2:
+        logits = logits.transpose(1, 0, 2)
+        logits[..., ch.LINKS] = logits[..., ch.LINKS][..., [3, 2, 1, 0]]
+        logits[..., ch.DIRECTION] = logits[..., ch.DIRECTION][..., (6 - np.arange(8)) % 8]
+        logits[..., ch.OFFSET] = logits[..., ch.OFFSET][..., [1, 0]]
+    if view & 1:
+        logits = logits[::-1, ::-1]
+        logits[..., ch.LINKS] = np.roll(logits[..., ch.LINKS], 2, axis=2)
+        logits[..., ch.DIRECTION] = np.roll(logits[..., ch.DIRECTION], 4, axis=2)
+        logits[..., ch.OFFSET] *= -1
+    return logits

@@ -1,0 +1,179 @@
+"""Joins the cells into paths, by the rule that each has exactly one head, at an end.
+
+Evidence is in logits. A reading costs the evidence that it overrules, and a path's margin is how much
+more the next best reading of it would cost.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP, Direction
+from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.schema import Cell
+from arrowoutd.vision.picture import Array
+
+DIRECTIONS = list(STEP)
+STEPS = list(STEP.values())
+DOUBTFUL = 5.0
+"""Links with less evidence than this are tried both ways."""
+MOST_OVERRULED = 3.5
+BROKEN = 9.0
+"""The cost of each fork or ring."""
+
+
+@dataclass
+class Path:
+    cells: list[Cell]
+    """Head first, where there is a head."""
+    margin: float
+    doubt: str
+    """What the margin is about."""
+    headed: bool = False
+    direction: Direction = "N"
+
+    @property
+    def confidence(self) -> float:
+        return 1 / (1 + math.exp(-max(self.margin, -30)))
+
+    def lower(self, margin: float, doubt: str) -> None:
+        if margin < self.margin:
+            self.margin, self.doubt = margin, doubt
+
+
+def trace_paths(cells: Cells, hidden: Array) -> list[Path]:
+    """The paths outside the hidden cells. One that runs into them needs no head."""
+    graph = _Graph(cells, hidden)
+    graph.mend()
+    paths = graph.paths()
+    _point(cells, [path for path in paths if path.headed])
+    return paths
+
+
+class _Graph:
+    def __init__(self, cells: Cells, hidden: Array) -> None:
+        links = cells.logits[..., ch.LINKS]
+        east = (links[:, :-1, 1] + links[:, 1:, 3]) / 2
+        south = (links[:-1, :, 2] + links[1:, :, 0]) / 2
+        odds = np.log(cells.arrow + 1e-7) - np.log(1 - cells.arrow + 1e-7)
+        # A neighbour that is surely an arrow and surely joined vouches for a cell.
+        vouch = np.pad(np.clip(np.minimum(links, odds[..., None]), 0, None) / 2, ((1, 1), (1, 1), (0, 0)))
+        odds = odds + vouch[2:, 1:-1, 0] + vouch[1:-1, :-2, 1] + vouch[:-2, 1:-1, 2] + vouch[1:-1, 2:, 3]
+        taken = (odds > 0) & ~hidden
+        self.odds, self.heads = _by_cell(odds, taken), _by_cell(cells.logits[..., ch.HEAD], taken)
+        beyond = np.pad(hidden, 1)
+        beyond = np.stack([beyond[:-2, 1:-1], beyond[1:-1, 2:], beyond[2:, 1:-1], beyond[1:-1, :-2]], axis=2)
+        leaves = np.where(beyond, links, -np.inf).max(axis=2)
+        self.leaves = _by_cell(leaves, taken & (leaves > -DOUBTFUL))
+        self.joined: dict[Cell, set[Cell]] = {cell: set() for cell in self.odds}
+        self.doubtful: dict[tuple[Cell, Cell], float] = {}
+        for evidence, (dx, dy) in ((east, (1, 0)), (south, (0, 1))):
+            rows, columns = evidence.shape
+            both = taken[:rows, :columns] & taken[dy:, dx:] & (evidence > -DOUBTFUL)
+            for (x, y), logit in _by_cell(evidence, both).items():
+                link = ((x, y), (x + dx, y + dy))
+                if logit > 0:
+                    self._flip(link)
+                if logit < DOUBTFUL:
+                    self.doubtful[link] = abs(logit)
+
+    def _flip(self, link: tuple[Cell, Cell]) -> None:
+        a, b = link
+        self.joined[a] ^= {b}
+        self.joined[b] ^= {a}
+
+    def _group(self, start: Cell) -> list[Cell]:
+        """The cells joined to one; in their order along the path if that one is an end."""
+        group, seen = [start], {start}
+        for cell in group:
+            for other in self.joined[cell]:
+                if other not in seen:
+                    seen.add(other)
+                    group.append(other)
+        return group
+
+    def _choices(self, group: list[Cell]) -> list[tuple[float, Cell | None]]:
+        """The cost of each place for the head, the cheapest first. None is out of sight."""
+        ends = [cell for cell in group if len(self.joined[cell]) < 2]
+        unclaimed = sum(head for cell in group if (head := self.heads[cell]) > 0)
+        if faults := sum(len(self.joined[cell]) > 2 for cell in group) + (not ends):
+            return [(BROKEN * faults + max(0, unclaimed - max(self.heads[cell] for cell in group)), None)]
+        choices: list[tuple[float, Cell | None]] = [(unclaimed - self.heads[end], end) for end in ends]
+        if exits := [self.leaves[end] for end in ends if end in self.leaves]:
+            choices.append((unclaimed + max(0, -max(exits)), None))
+        return sorted(choices, key=lambda choice: choice[0])
+
+    def _cost(self, link: tuple[Cell, Cell]) -> float:
+        first = self._group(link[0])
+        groups = [first] if link[1] in first else [first, self._group(link[1])]
+        return sum(self._choices(group)[0][0] for group in groups)
+
+    def _price_of_flip(self, link: tuple[Cell, Cell]) -> float:
+        before = self._cost(link)
+        self._flip(link)
+        after = self._cost(link)
+        self._flip(link)
+        return self.doubtful[link] + after - before
+
+    def mend(self) -> None:
+        for link in sorted(self.doubtful, key=self.doubtful.__getitem__):
+            if self.doubtful[link] < MOST_OVERRULED and self._price_of_flip(link) < 0:
+                self._flip(link)
+                self.doubtful[link] *= -1
+
+    def paths(self) -> list[Path]:
+        owner: dict[Cell, Path] = {}
+        paths = []
+        for start in sorted(self.joined, key=lambda cell: len(self.joined[cell]) > 1):
+            if start not in owner:
+                paths.append(self._path(self._group(start)))
+                owner.update(dict.fromkeys(paths[-1].cells, paths[-1]))
+        for link, evidence in self.doubtful.items():
+            # Two flips may be cheap where each alone breaks a rule, so the rules vouch only for so much.
+            price = min(self._price_of_flip(link), evidence + 1.5 * DOUBTFUL)
+            for cell in link:
+                owner[cell].lower(price, "which cells it runs through")
+        return paths
+
+    def _path(self, group: list[Cell]) -> Path:
+        (cost, head), *others = self._choices(group)
+        path = Path(group if head in (group[0], None) else group[::-1], math.inf, "", head is not None)
+        path.lower(min(self.odds[cell] for cell in group), "whether it is an arrow")
+        if others:
+            path.lower(others[0][0] - cost, "which end is its head")
+        if cost > MOST_OVERRULED:
+            path.headed = False
+            path.lower(MOST_OVERRULED - cost, "where its one head is")
+        return path
+
+
+def _by_cell(values: Array, where: Array) -> dict[Cell, float]:
+    y, x = np.nonzero(where)
+    return dict(zip(zip(x.tolist(), y.tolist(), strict=True), values[y, x].tolist(), strict=True))
+
+
+def _point(cells: Cells, paths: list[Path]) -> None:
+    """Give each head its direction, leaning on whether this picture's other heads turn or slant."""
+    if not paths:
+        return
+    x, y = np.array([path.cells[0] for path in paths]).T
+    evidence = cells.logits[y, x, ch.DIRECTION].copy()
+    plain, turned, slanted = range(3)
+    sorts = np.tile([plain, slanted], (len(paths), 4))
+    for k, path in enumerate(paths):
+        if len(path.cells) > 1:
+            (hx, hy), (nx, ny) = path.cells[:2]
+            ahead = STEPS.index((hx - nx, hy - ny))
+            sorts[k, [(ahead + 2) % 8, (ahead + 6) % 8]] = turned
+            evidence[k, (ahead + 4) % 8] -= 2
+            sorts[k, (ahead + 4) % 8] = turned
+    each = np.arange(len(paths))
+    votes = np.eye(3)[sorts[each, evidence.argmax(axis=1)]]
+    of_others = (votes.sum(axis=0) - votes + 0.3) / len(paths)
+    evidence += np.take_along_axis(np.clip(np.log(10 * of_others), -2.5, 0), sorts, axis=1)
+    ranked = np.sort(evidence, axis=1)
+    for path, best, margin in zip(paths, evidence.argmax(axis=1), ranked[:, -1] - ranked[:, -2], strict=True):
+        path.direction = DIRECTIONS[best]
+        path.lower(float(margin), "which way it points")

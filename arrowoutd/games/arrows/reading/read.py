@@ -1,0 +1,190 @@
+"""The order of the reading, and the decision to answer, refuse or pass."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import Arrow, Board, Grid
+from arrowoutd.games.arrows.reading.cells import Cells, probe, read_cells
+from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
+from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
+from arrowoutd.games.arrows.reading.extent import Extent, find_extent, grown, mask_of
+from arrowoutd.games.arrows.reading.ink import Ink, find_ink
+from arrowoutd.games.arrows.reading.scout import Survey, survey
+from arrowoutd.games.arrows.settings import Settings
+from arrowoutd.games.arrows.solve import blocking_cycle
+from arrowoutd.games.protocol import NotThisGame, Reading
+from arrowoutd.result import Refusal
+from arrowoutd.schema import Cell
+from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.picture import Picture
+
+MOST_DRIFT = 0.08
+"""A lattice that is off by more of a pitch than this, anywhere on the board, is corrected and read again."""
+SECOND_LOOK = 5.0
+"""The margin under which a path is looked at again in other views."""
+MOST_SECOND_LOOKS = 400
+
+
+@dataclass(frozen=True)
+class Attempt:
+    extent: Extent
+    ink: Ink
+    doubts: list[Doubt]
+
+    @property
+    def area(self) -> float:
+        """The pixels that its clear arrows account for."""
+        return sum(len(path.cells) for path in self.extent.clear) * self.extent.cells.lattice.mean_pitch**2
+
+
+def read(picture: Picture, settings: Settings) -> Reading[Board]:
+    picture, corner = _board_area(picture, settings)
+    seen = survey(picture)
+    best: Attempt | None = None
+    for lattice in _lattices(picture, seen, settings)[:2]:
+        if lattice.mean_pitch < settings.min_pitch:
+            if best is None:
+                raise _too_small(picture, lattice.mean_pitch, settings)
+        elif attempt := _attempt(read_cells(picture, lattice), seen, settings):
+            # A second lattice must not win by seeing less of what troubled the first.
+            if best is None or (not attempt.doubts and _sees_all_of(attempt, best)):
+                best = attempt
+            if not best.doubts:
+                break
+    if best is None:
+        if seen.too_fine and seen.too_fine < settings.min_pitch:
+            raise _too_small(picture, seen.too_fine, settings)
+        raise NotThisGame
+    return _verdict(best, corner, settings)
+
+
+def warm_up() -> None:
+    blank = Picture(np.zeros((64, 64, 3), np.uint8))
+    survey(blank)
+    probe(blank, Lattice((0, 0), (16, 16)), (32, 32))
+
+
+def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
+    area = settings.board_area
+    left, top = int(area.left * picture.width), int(area.top * picture.height)
+    right, bottom = (
+        max(round(area.right * picture.width), left + 1),
+        max(round(area.bottom * picture.height), top + 1),
+    )
+    if (right - left, bottom - top) != (picture.width, picture.height):
+        picture = Picture(picture.pixels[top:bottom, left:right])
+    return picture, (left, top)
+
+
+def _lattices(picture: Picture, seen: Survey, settings: Settings) -> list[Lattice]:
+    """The proposals on which the cell network sees arrows, the one with the most clear heads first."""
+    rated = []
+    for lattice, centre in seen.proposals():
+        if lattice.mean_pitch > settings.max_pitch:
+            continue
+        cells = probe(picture, lattice, centre)
+        inner = (slice(1, -1),) * 2
+        sure = cells.arrow[inner] > 0.9
+        if not sure.any():
+            continue
+        unsure = (cells.arrow[inner] > 0.1) & ~sure | (cells.foreign[inner] > 0.5) & grown(sure, 1)
+        quality = sure.sum() / (sure.sum() + unsure.sum())
+        better, drift = cells.better_lattice()
+        if quality > 0.3:
+            # A small window knows the phase better than the pitch.
+            whole = not sure[[0, -1]].any() and not sure[:, [0, -1]].any() and len(seen.nodes) < 30
+            rated.append((quality - 0.1 * len(rated), better if whole and drift > MOST_DRIFT else lattice))
+        if quality > 0.95 and sure.sum() >= 12 and len(rated) == 1:
+            break
+    return [lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0])]
+
+
+def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
+    extent = find_extent(cells)
+    if not extent.clear:
+        return None
+    better, drift = cells.better_lattice(extent.taken)
+    if drift > MOST_DRIFT:
+        extent = find_extent(read_cells(cells.picture, better))
+    if not is_a_board(extent):
+        return None
+    ink = find_ink(extent, settings)
+    doubts = find_doubts(extent, ink, seen, settings)
+    shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
+    if (shaky or doubts) and len(shaky) <= MOST_SECOND_LOOKS:
+        spots = np.any([mask_of(shaky, extent.hidden.shape), *(doubt.spots for doubt in doubts)], axis=0)
+        extent = find_extent(extent.cells.with_second_looks(spots))
+        if not is_a_board(extent):
+            return None
+        ink = find_ink(extent, settings)
+        doubts = find_doubts(extent, ink, seen, settings)
+    return Attempt(extent, ink, doubts)
+
+
+def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
+    lattice, taken = attempt.extent.cells.lattice, grown(attempt.extent.taken, 1)
+    places = earlier.extent.cells.lattice.pixels(np.argwhere(earlier.extent.taken)[:, ::-1])
+    x, y = np.clip(lattice.cells(places).round().astype(int), 0, np.array(taken.shape[::-1]) - 1).T
+    return bool(taken[y, x].all()) and len(attempt.extent.clear) >= len(earlier.extent.clear)
+
+
+def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Board]:
+    extent, doubts = attempt.extent, attempt.doubts
+    if not doubts:
+        board = _board(extent, corner)
+        cycle = blocking_cycle(board, settings)
+        if cycle:
+            # The solver refuses this board and names the arrows; the picture shows them.
+            spots = np.zeros_like(extent.hidden)
+            for arrow in cycle:
+                spots[arrow.gy + extent.box[1], arrow.gx + extent.box[0]] = True
+            doubts = [Doubt("blocking cycle", "", RETAKE, spots)]
+        return Reading(board, partial(paint_reading, extent, attempt.ink, doubts))
+    if len(extent.clear) < 3:
+        raise NotThisGame
+    places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
+    x, y = places[len(places) // 2]
+    message = f"{doubts[0].what}. See the red rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
+    raise Refusal(
+        doubts[0].code, message, doubts[0].advice, partial(paint_reading, extent, attempt.ink, doubts)
+    )
+
+
+def _board(extent: Extent, corner: Cell) -> Board:
+    left, top, right, bottom = extent.box
+    lattice = extent.cells.lattice.from_cell(left, top)
+    (x0, y0), (across, down) = (np.array(lattice.origin) + corner + 0.5).tolist(), lattice.pitch
+    walls = extent.cells.kinds[top:bottom, left:right, ch.WALL] > 0.5
+    walls &= extent.taken[top:bottom, left:right] == 0
+    arrows: list[Arrow] = []
+    blocked = [(x, y) for y, x in np.argwhere(walls).tolist()]
+    for path in sorted(extent.paths, key=lambda path: path.cells[0][::-1]):
+        cells = [(x - left, y - top) for x, y in path.cells]
+        if not path.headed:
+            blocked += cells
+            continue
+        gx, gy = cells[0]
+        tap = (round(x0 + gx * across, 1), round(y0 + gy * down, 1))
+        confidence = round(path.confidence, 4)
+        arrows.append(
+            Arrow(
+                id=len(arrows) + 1,
+                gx=gx,
+                gy=gy,
+                dir=path.direction,
+                cells=cells,
+                tap=tap,
+                confidence=confidence,
+            )
+        )
+    grid = Grid(origin=(round(x0, 2), round(y0, 2)), pitch=(round(across, 4), round(down, 4)))
+    return Board(arrows=arrows, walls=blocked, cut=extent.cut, grid=grid)
+
+
+def _too_small(picture: Picture, pitch: float, settings: Settings) -> Refusal:
+    message = f"The cells are about {pitch:.1f} pixels wide, and arrows.min_pitch is {settings.min_pitch}."
+    advice = "Zoom in on the board and take the screenshot again, or send it at its full size."
+    return Refusal("cells_too_small", message, advice, partial(paint_unread, picture, message))

@@ -1,0 +1,110 @@
+"""Looks over thumbnails for the corners, ends and glyphs of arrows, and proposes lattices through them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.schema import Point
+from arrowoutd.vision.lattice import Lattice, lattices_through
+from arrowoutd.vision.net import infer, sigmoid
+from arrowoutd.vision.picture import Array, Image, Picture
+
+THUMBNAIL_PIXELS = 300_000
+CLOSE_UP = 288
+"""The side of the window in which a board too fine for the thumbnail is looked at again."""
+FAINTEST = 0.3
+"""The least weight of nodes that is worth a lattice. A clear node weighs 1."""
+X, Y, WEIGHT, PITCH = range(4)
+
+
+@dataclass(frozen=True)
+class Survey:
+    nodes: Array
+    """Rows of x, y, weight and pitch, in the input's pixels."""
+    too_fine: float | None
+    """The pitch of a board that shows no nodes even at full size."""
+
+    def near(self, pitch: float) -> Array:
+        return np.asarray(self.nodes[np.abs(np.log(self.nodes[:, PITCH] / pitch)) < 0.35])
+
+    def proposals(self) -> list[tuple[Lattice, Point]]:
+        """Lattices, the likeliest first, each with the place where its nodes are densest."""
+        scored: list[tuple[float, Lattice, Point]] = []
+        rest = self
+        for _ in range(3):
+            if rest.nodes[:, WEIGHT].sum() < FAINTEST:
+                break
+            logs, weights = np.log(rest.nodes[:, PITCH]), rest.nodes[:, WEIGHT]
+            tried = np.arange(logs.min(), logs.max() + 0.05, 0.05)
+            mode = tried[(np.exp(-(((tried[:, None] - logs) / 0.2) ** 2)) * weights).sum(axis=1).argmax()]
+            nodes = rest.near(np.exp(mode))
+            guess = float(np.exp(np.average(np.log(nodes[:, PITCH]), weights=nodes[:, WEIGHT])))
+            centre = _densest(nodes, 5 * guess)
+            scored += [(*found, centre) for found in lattices_through(nodes[:, :2], nodes[:, WEIGHT], guess)]
+            rest = Survey(rest.nodes[np.abs(logs - mode) >= 0.34], None)
+            if scored[0][0] > 100:  # no text or photo gathers that much
+                break
+        scored.sort(key=lambda proposal: -proposal[0])
+        return [(lattice, centre) for score, lattice, centre in scored[:5] if score >= FAINTEST]
+
+
+def survey(picture: Picture) -> Survey:
+    first = 0
+    while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
+        first += 1
+    nodes, fine, pitch = _look(picture.halved(first), first, (0, 0))
+    found = [nodes]
+    times = first + 1
+    while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
+        found.append(_look(picture.halved(times), times, (0, 0))[0])
+        times += 1
+    corner = (0, 0)
+    for times in reversed(range(first)):
+        if fine.max() < 0.08:
+            break
+        image = picture.halved(times)
+        peak = np.array(cv2.minMaxLoc(cv2.GaussianBlur(fine, (0, 0), 2))[3])
+        centre = 2 * (corner + (peak + 0.5) * ch.BLOCK)
+        room = np.maximum(np.array(image.shape[1::-1]) - CLOSE_UP, 0)
+        left, top = corner = tuple(np.clip(centre - CLOSE_UP / 2, 0, room).astype(int).tolist())
+        nodes, fine, pitch = _look(image[top : top + CLOSE_UP, left : left + CLOSE_UP], times, corner)
+        found.append(nodes)
+    sure = fine > 0.9
+    return Survey(np.concatenate(found), float(np.median(pitch[sure])) if sure.sum() >= 40 else None)
+
+
+def _look(image: Image, times: int, corner: tuple[int, int]) -> tuple[Array, Array, Array]:
+    """The nodes, and for each block the chance of a board too fine to show any, and its pitch."""
+    image = cv2.copyMakeBorder(
+        image, 0, -image.shape[0] % ch.BLOCK, 0, -image.shape[1] % ch.BLOCK, cv2.BORDER_REPLICATE
+    )
+    out = infer(ch.SCOUT_MODEL, ch.as_input(image[None]))[0]
+    on_board, pitch = sigmoid(out[ch.ON_BOARD]), np.exp(np.clip(out[ch.LOG_PITCH], 0, 4))
+    each, (rows, columns) = ch.BLOCK // ch.NODE_STRIDE, on_board.shape
+    heat = sigmoid(
+        out[ch.NODES].reshape(each, each, rows, columns).transpose(2, 0, 3, 1).reshape(each * rows, -1)
+    )
+    y, x = np.nonzero((heat > 0.12) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(heat, 1), (3, 3))[y, x]
+    mass = around.sum(axis=(1, 2))
+    nudge = np.column_stack([around.sum(axis=axis) @ [-1, 0, 1] / mass for axis in (1, 2)])
+    places = ((np.column_stack([x, y]) + nudge + 0.5) * ch.NODE_STRIDE + corner) * (1 << times) - 0.5
+    block = (y // each, x // each)
+    nodes = np.column_stack(
+        [places, np.minimum(1, mass / 1.5) * on_board[block], pitch[block] * (1 << times)]
+    )
+    sharp = (
+        (pitch[block] > ch.SHARP_PITCHES[0])
+        & (pitch[block] < ch.SHARP_PITCHES[1])
+        & (nodes[:, WEIGHT] > 0.08)
+    )
+    return nodes[sharp], on_board * (pitch < 1.15 * ch.SHARP_PITCHES[0]), pitch * (1 << times)
+
+
+def _densest(nodes: Array, reach: float) -> Point:
+    tried = nodes[np.argsort(-nodes[:, WEIGHT])[:40], :2]
+    close = (np.abs(tried[:, None] - nodes[:, :2]) < reach).all(axis=2) * nodes[:, WEIGHT]
+    x, y = np.average(nodes[:, :2], axis=0, weights=close[close.sum(axis=1).argmax()]).tolist()
+    return x, y
