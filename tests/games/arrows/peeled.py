@@ -30,7 +30,8 @@ def peel(rng, cells, lengths=(2, 9), directions=STRAIGHT, walls=frozenset(), tur
             continue
         back = tuple(-v for v in STEP[direction])
         if all(back) or rng.random() < turned_heads:
-            back = rng.choice([STEP[d] for d in STRAIGHT if STEP[d] != STEP[direction]])
+            # The body never leaves on the side to which the head points.
+            back = rng.choice([STEP[side] for side in STRAIGHT if side not in direction])
         path = _grow(rng, uncut, lane[-1], back, rng.randint(*lengths), turning)
         if len(path) >= min(lengths[0], 2):
             arrows.append({"dir": direction, "cells": path})
