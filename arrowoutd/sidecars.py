@@ -10,7 +10,7 @@ from typing import IO
 
 from pydantic import ValidationError
 
-from arrowoutd.inputs import MARK, is_our_picture
+from arrowoutd.inputs import is_our_picture
 from arrowoutd.result import Failure, Outcome, Result
 
 ANSWER = ".arrowout.jpg"
@@ -22,7 +22,7 @@ ENDINGS = (ANSWER, PAGE, DEBUG, REPORT, RESULT)
 TEMPORARY = ".syncthing.arrowoutd-"
 """How a half-written file's name starts. Syncthing carries every other dot-file to the phone."""
 
-_PAGE_END = b"\n<!-- " + MARK + b" -->\n"
+_PAGE_MARK = b'<meta name="generator" content="arrowoutd">'
 _REPORT_START = "arrowoutd has no answer for "
 _NAME_BYTES = 255
 _HASH_DIGITS = 12
@@ -70,7 +70,7 @@ def _contents(source: Path, outcome: Outcome) -> Iterator[tuple[str, bytes | Non
     result = outcome.result
     yield ANSWER, outcome.answer() if outcome.answer else None
     page = outcome.page() if outcome.page else None
-    yield PAGE, page.encode() + _PAGE_END if page else None
+    yield PAGE, page.encode() if page else None
     yield DEBUG, outcome.debug() if outcome.debug else None
     debug = path_of(source, DEBUG) if outcome.debug else None
     yield REPORT, _report(result, result.failure, debug).encode(errors="replace") if result.failure else None
@@ -146,13 +146,11 @@ def is_ours(name: str) -> bool:
 
 
 def holds_our_work(path: Path) -> bool:
-    """Whether we wrote this file, judged by its name and its content. Conflict copies count."""
-    if ".arrowout" not in path.name:
-        return False
+    """Whether we wrote this file, judged by its content."""
     data = _read(path)
     return (
         is_our_picture(data)
-        or data.endswith(_PAGE_END)
+        or _PAGE_MARK in data[:256]
         or data.startswith(_REPORT_START.encode())
         or _parse_result(data) is not None
     )

@@ -29,3 +29,23 @@ def folders_or_exit(named: list[Path] | None, settings: "Settings") -> list[Path
         if folder.is_file():
             bad_call(f"{folder} is a file, not a folder. `arrowoutd solve` takes files.")
     return folders
+
+
+def usual_folders(named: list[Path] | None, settings: "Settings") -> list[Path]:
+    """Those named, or else those in the settings, or else those that a daemon has watched and that exist."""
+    from arrowoutd.daemon.state import folder_states
+
+    watched = (
+        Path(state.folder) for state in folder_states() if state.running or Path(state.folder).is_dir()
+    )
+    return named or list(settings.watch.folders) or list(watched)
+
+
+def roots_or_exit(folders: list[Path]) -> list[Path]:
+    """The real paths of folders that must exist, without those inside another."""
+    from arrowoutd.daemon.state import outermost, real
+
+    for folder in folders:
+        if not folder.is_dir():
+            bad_call(f"{folder}: no such folder.")
+    return [real(folder) for folder in outermost(folders)]

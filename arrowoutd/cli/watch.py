@@ -28,7 +28,7 @@ def watch(
     first = folders_or_exit(named, settings)[0]
     supervisor = Supervisor(named, settings, load=lambda: load_settings(config))
     try:
-        asyncio.run(supervisor.run(on_start=lambda: demo and _drop_sample(first)))
+        asyncio.run(supervisor.run(on_start=lambda: _drop_sample(first) if demo else None))
     except (AlreadyWatched, OSError) as error:
         bad_call(str(error))
 

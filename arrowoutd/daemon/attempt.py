@@ -1,7 +1,6 @@
 """One try at one input: read it, see whether it is done already, have it solved, and record the outcome."""
 
 import asyncio
-import hashlib
 import stat
 import time
 from collections.abc import Callable
@@ -15,33 +14,32 @@ from arrowoutd import sidecars
 from arrowoutd.daemon import log
 from arrowoutd.daemon.agenda import Later, Pending
 from arrowoutd.daemon.hook import Hook
-from arrowoutd.daemon.ledger import Entry, Ledger
-from arrowoutd.daemon.messages import NO_HEIC, Done, Held, Task, failed
+from arrowoutd.daemon.ledger import NO_HEIC, OWN, Entry, Ledger
+from arrowoutd.daemon.messages import Done, Held, Task
 from arrowoutd.daemon.pool import Pool, WorkerDied, WorkerTimedOut
 from arrowoutd.daemon.scan import signature_of
 from arrowoutd.daemon.state import real
 from arrowoutd.daemon.threads import in_thread
 from arrowoutd.inputs import is_our_picture, read_input
-from arrowoutd.result import Failure, Refusal, Result
+from arrowoutd.result import Failure, Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
 
 LONGEST_BACK_OFF_S = 60.0
 TURN_S = 10.0
 """How long a frame waits for the drops before it."""
-OWN = "own"
-"""The ledger's status for one of our pictures under another name."""
 _PNG_END = b"IEND\xaeB`\x82"
 
 
 @dataclass
 class Content:
+    name: str
     signature: str
     data: bytes = b""
     refusal: Failure | None = None
     beside: Result | None = None
 
-    def sha256(self) -> str:
-        return "" if self.refusal else hashlib.sha256(self.data).hexdigest()
+    def identify(self) -> Input:
+        return Input.unread(self.name) if self.refusal else Input.of(self.name, self.data)
 
 
 class Attempts:
@@ -71,6 +69,7 @@ class Attempts:
 
     async def _attempt(self, item: Pending, earlier: list[asyncio.Task[None]]) -> Later | None:
         entry = self._ledger.get(item.path)
+        item.retry |= bool(entry and entry.retry)
         if entry and entry.signature == item.signature and not (item.live or item.retry):
             self._record(entry._replace(missing_since=None))
             return None
@@ -80,6 +79,7 @@ class Attempts:
         finally:
             item.reading_since = None
         if content is None:
+            self._ledger.mark_missing([item.path])
             return None
         if item.signature not in (None, content.signature):
             item.changed_at = time.monotonic()
@@ -114,7 +114,7 @@ class Attempts:
             path,
             content.signature,
             self._settings_for(path),
-            may_grow=time.monotonic() < item.changed_at + watch.grace_s,
+            may_grow=not item.retry and time.monotonic() < item.changed_at + watch.grace_s,
             in_turn=all(attempt.done() for attempt in earlier),
             previous=self._previous(item),
         )
@@ -185,7 +185,7 @@ def _read(path: Path, check_writable: bool) -> Content | None:
         return None
     if check_writable:  # far cheaper than solving again to find out
         sidecars.check_writable(path.parent)
-    content = Content(signature_of(status), beside=sidecars.read_result(path))
+    content = Content(path.name, signature_of(status), beside=sidecars.read_result(path))
     try:
         content.data = read_input(path)
     except Refusal as refusal:
@@ -199,7 +199,7 @@ def _known(item: Pending, content: Content, entry: Entry | None) -> Entry | None
         return Entry(item.path, content.signature, "", OWN, None, None, "", "", None, time.time())
     if item.retry or not (entry or content.beside):
         return None
-    sha256 = content.sha256()
+    sha256 = content.identify().sha256
     if content.beside:
         if content.beside.input.sha256 != sha256:
             return None
@@ -214,6 +214,6 @@ def _known(item: Pending, content: Content, entry: Entry | None) -> Entry | None
 
 
 async def _report(path: Path, content: Content, failure: Failure) -> Done:
-    outcome = failed(path, content.sha256(), failure)
+    outcome = Outcome.of_failure(content.identify(), failure)
     await in_thread(sidecars.write, path, outcome)
     return Done(outcome.result)

@@ -4,7 +4,6 @@ import asyncio
 import stat
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from loguru import logger
@@ -12,7 +11,7 @@ from loguru import logger
 from arrowoutd.daemon.agenda import Agenda
 from arrowoutd.daemon.events import Events
 from arrowoutd.daemon.ledger import Ledger
-from arrowoutd.daemon.scan import Scan, abandoned, mtime_of, scan
+from arrowoutd.daemon.scan import ABANDONED_S, Scan, abandoned, mtime_of, scan
 from arrowoutd.daemon.state import real
 from arrowoutd.daemon.threads import in_thread
 
@@ -22,7 +21,6 @@ SHARE_AT_REST = 0.001
 SHARE_WHEN_CHANGING = 0.02
 MOST_LIVE = 20
 """A scan that finds more new files than this has found a backlog, not drops."""
-ABANDONED_S = 60.0
 
 
 class Folder:
@@ -92,7 +90,11 @@ class Folder:
         if self._events:
             await in_thread(self._events.stop)
         soon = asyncio.get_running_loop().call_soon_threadsafe
-        callbacks = (partial(soon, call) for call in (self._agenda.dropped, self._gone, self._unsure.set))
+        callbacks = (
+            lambda path: soon(self._agenda.dropped, path),
+            lambda path: soon(self._gone, path),
+            lambda: soon(self._unsure.set),
+        )
         try:
             self._events, self._no_events = await in_thread(Events, self.root, *callbacks), []
         except OSError as error:

@@ -44,11 +44,9 @@ class Hook:
                 logger.warning("{}: the hook {}", path, fault)
 
     async def _run(self, path: str, payload: bytes, live: bool) -> str | None:
-        program, *arguments = self.settings.on_result
         try:
             process = await asyncio.create_subprocess_exec(
-                os.path.expanduser(program),  # noqa: PTH111 - pathlib would drop a leading ./
-                *arguments,
+                *self.settings.on_result,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=sys.stderr,
                 env=os.environ | {"ARROWOUTD_INPUT": path, "ARROWOUTD_LIVE": str(int(live))},

@@ -13,6 +13,9 @@ from arrowoutd.daemon.state import state_folder
 if TYPE_CHECKING:
     from arrowoutd.result import Result
 
+OWN = "own"
+"""The status of one of our pictures under another name."""
+NO_HEIC = "heic_unsupported"
 _KEEP_MISSING_S = 30 * 86_400
 _SCHEMA = """
     PRAGMA journal_mode = WAL;
@@ -44,10 +47,17 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, path: str, signature: str, result: "Result", finished: float) -> "Entry":
         failure = result.failure
-        cause = (failure.code, failure.message, failure.advice) if failure else (None, result.summary, "")
-        total_ms = result.timings_ms.get("total")
         return cls(
-            path, signature, result.input.sha256, result.status, result.game, *cause, total_ms, finished
+            path,
+            signature,
+            result.input.sha256,
+            result.status,
+            result.game,
+            code=failure.code if failure else None,
+            message=failure.message if failure else result.summary,
+            advice=failure.advice if failure else "",
+            total_ms=result.timings_ms.get("total"),
+            finished=finished,
         )
 
 

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from arrowoutd.result import Failure, Input, Outcome, Result
+from arrowoutd.result import Result
 from arrowoutd.settings import Settings
-
-NO_HEIC = "heic_unsupported"
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,3 @@ class Held(Enum):
     INCOMPLETE = auto()
     CHANGED = auto()
     OUT_OF_TURN = auto()
-
-
-def text_name(path: Path) -> str:
-    """A name that JSON can hold, even if the file system's is not UTF-8."""
-    return path.name.encode(errors="replace").decode()
-
-
-def failed(path: Path, sha256: str, failure: Failure) -> Outcome:
-    """The outcome of an input that the pipeline never saw, or never finished."""
-    source = Input(name=text_name(path), sha256=sha256)
-    return Outcome(Result(input=source, status="failed", failure=failure, summary=failure.message))

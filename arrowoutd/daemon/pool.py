@@ -1,11 +1,13 @@
 """The worker processes. One stays warm; the others come with a queue and go after it."""
 
 import asyncio
+import math
 import os
 import signal
 import subprocess
 import sys
 import time
+from collections.abc import Coroutine
 from multiprocessing import Pipe
 from typing import Any
 
@@ -114,7 +116,8 @@ class Pool:
         except BaseException:
             self._dismiss(worker)
             raise
-        self._release(worker)
+        finally:
+            self._release(worker)
         if isinstance(reply, OSError):
             raise reply
         return reply
@@ -133,6 +136,7 @@ class Pool:
         self._hand_out()
 
     async def close(self) -> None:
+        self._no_start_before = math.inf
         for worker in list(self._workers):
             self._dismiss(worker)
         if self._chores:
@@ -196,7 +200,7 @@ class Pool:
         if worker in self._workers:
             worker.idle_since = time.monotonic()
             self._idle.append(worker)
-            self._hand_out()
+        self._hand_out()
 
     def _dismiss(self, worker: Worker) -> None:
         self._workers.discard(worker)
@@ -206,7 +210,7 @@ class Pool:
             self._keeper = None
         self._in_background(in_thread(worker.stop))
 
-    def _in_background(self, chore: Any) -> None:
+    def _in_background(self, chore: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)

@@ -10,6 +10,8 @@ from pathlib import Path
 from arrowoutd import sidecars
 from arrowoutd.inputs import kind_of
 
+ABANDONED_S = 60.0
+
 
 def signature_of(status: os.stat_result) -> str:
     """Changes whenever the bytes may have. Sync clients keep the size and mtime, but can't keep the ctime."""
@@ -33,8 +35,7 @@ def is_input_name(name: str) -> bool:
 class Scan:
     inputs: dict[str, str] = field(default_factory=dict)
     """Each input's signature."""
-    others: list[str] = field(default_factory=list)
-    """Files that are named like our own."""
+    named_like_ours: list[str] = field(default_factory=list)
     temporaries: list[Path] = field(default_factory=list)
     folders: dict[str, int | None] = field(default_factory=dict)
     """Each folder's stamp, from before it was listed."""
@@ -69,9 +70,13 @@ def _sort(entry: os.DirEntry[str], found: Scan, folders: list[str]) -> None:
     if is_hidden(name):
         if name.startswith(sidecars.TEMPORARY):
             found.temporaries.append(Path(entry.path))
-    elif entry.is_dir(follow_symlinks=False):
+        return
+    if entry.is_dir(follow_symlinks=False):
         folders.append(entry.path)
-    elif is_input_name(name):
+        return
+    if ".arrowout" in name:
+        found.named_like_ours.append(entry.path)
+    if is_input_name(name):
         try:
             status = entry.stat()
         except OSError as error:
@@ -80,8 +85,6 @@ def _sort(entry: os.DirEntry[str], found: Scan, folders: list[str]) -> None:
         else:
             if stat.S_ISREG(status.st_mode):
                 found.inputs[entry.path] = signature_of(status)
-    elif ".arrowout" in name:
-        found.others.append(entry.path)
 
 
 def _stamp(folder: str) -> int | None:

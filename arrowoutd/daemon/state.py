@@ -47,6 +47,12 @@ def overlap(one: Path, other: Path) -> bool:
     return one.is_relative_to(other) or other.is_relative_to(one)
 
 
+def outermost(folders: list[Path]) -> list[Path]:
+    """Each folder once, without those inside another."""
+    by_root = {real(folder): folder.absolute() for folder in folders}
+    return [named for root, named in by_root.items() if not by_root.keys() & set(root.parents)]
+
+
 class Claim:
     """The sole right to watch a folder. The kernel takes it back when the process ends in any way."""
 

@@ -10,42 +10,16 @@ from pathlib import Path
 from loguru import logger
 
 from arrowoutd.daemon import log
-from arrowoutd.daemon.agenda import Agenda
-from arrowoutd.daemon.attempt import Attempts
 from arrowoutd.daemon.folder import Folder
-from arrowoutd.daemon.hook import Hook
-from arrowoutd.daemon.ledger import Ledger
-from arrowoutd.daemon.messages import NO_HEIC
+from arrowoutd.daemon.ledger import NO_HEIC
 from arrowoutd.daemon.notify import Notifier
-from arrowoutd.daemon.pool import Pool
-from arrowoutd.daemon.state import AlreadyWatched, Claim, real
+from arrowoutd.daemon.solver import Solver
+from arrowoutd.daemon.state import AlreadyWatched, Claim, outermost, real
 from arrowoutd.settings import Settings
 from arrowoutd.settings.load import SettingsError
 
 TICK_S = 1.0
-STOP_S = 3.0
 MOST_SHOWN = 100
-
-
-class Solver:
-    """The parts that turn pending inputs into outcomes. `retry` runs them without any watching."""
-
-    def __init__(self, settings: Settings, on_done: Callable[[str, str], None]) -> None:
-        self.ledger = Ledger(warn=logger.warning)
-        self.pool = Pool(settings)
-        self.hook = Hook(settings.hook)
-        self.attempts = Attempts(settings, self.ledger, self.pool, self.hook, on_done)
-        self.agenda = Agenda(settings.watch, self.attempts)
-
-    def apply(self, settings: Settings) -> None:
-        self.pool.settings = self.attempts.settings = settings
-        self.hook.settings, self.agenda.settings = settings.hook, settings.watch
-
-    async def close(self) -> None:
-        await self.agenda.close(STOP_S)
-        await self.pool.close()
-        await self.hook.close(STOP_S)
-        self.ledger.close()
 
 
 class Supervisor:
@@ -101,7 +75,7 @@ class Supervisor:
         self._solver.pool.tend()
 
     def _watch_folders(self, settings: Settings) -> None:
-        wanted = _outermost(self._named or list(settings.watch.folders))
+        wanted = outermost(self._named or list(settings.watch.folders))
         claims = {named: Claim(real(named)) for named in wanted if named not in self._watched}
         for named in self._watched.keys() - wanted:
             _, claim, task = self._watched.pop(named)
@@ -155,9 +129,3 @@ class Supervisor:
         state.waiting = dict([(path, reason) for path, reason in reasons if reason][:MOST_SHOWN])
         state.problems = folder.problems + ([pool.problem] if pool.problem else [])
         claim.publish()
-
-
-def _outermost(folders: list[Path]) -> list[Path]:
-    """Each folder once, without those inside another."""
-    by_root = {real(folder): folder.absolute() for folder in folders}
-    return [named for root, named in by_root.items() if not by_root.keys() & set(root.parents)]

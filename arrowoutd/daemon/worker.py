@@ -1,6 +1,5 @@
 """A worker process: solves what it is sent and writes the files. Only here is native code loaded."""
 
-import hashlib
 import os
 import signal
 import sys
@@ -10,10 +9,11 @@ import traceback
 from multiprocessing.connection import Connection
 
 from arrowoutd import games, pipeline, sidecars
-from arrowoutd.daemon.messages import NO_HEIC, Done, Held, Task, failed, text_name
+from arrowoutd.daemon.ledger import NO_HEIC
+from arrowoutd.daemon.messages import Done, Held, Task
 from arrowoutd.daemon.scan import signature_of
 from arrowoutd.inputs import read_input
-from arrowoutd.result import Failure, Refusal
+from arrowoutd.result import Failure, Input, Outcome, Refusal
 from arrowoutd.settings import Settings
 
 _MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture")
@@ -45,18 +45,13 @@ def _answer_or_report(task: Task, data: bytes) -> Done | Held:
     except OSError:
         raise
     except Exception as error:
-        failure = Failure(
-            code="internal_error",
-            message=f"Solving stopped with {error!r}.",
-            advice="This is a fault in arrowoutd; please report it with the input and the log.",
-        )
-        outcome = failed(task.path, hashlib.sha256(data).hexdigest(), failure)
+        outcome = Outcome.of_failure(Input.of(task.path.name, data), Failure.of_fault(error))
         sidecars.write(task.path, outcome)
         return Done(outcome.result, traceback=traceback.format_exc())
 
 
 def _answer(task: Task, data: bytes) -> Done | Held:
-    outcome = pipeline.process(text_name(task.path), data, task.settings, task.previous)
+    outcome = pipeline.process(task.path.name, data, task.settings, task.previous)
     result = outcome.result
     code = result.failure.code if result.failure else None
     is_frame = bool(result.answered and result.game and games.load(result.game).follow)

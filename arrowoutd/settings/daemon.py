@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ConfigDict
 
 from arrowoutd.schema import Strict, setting
 from arrowoutd.settings.games import Games
@@ -16,6 +16,11 @@ def _full_path(path: Path) -> Path:
     if not expanded.is_absolute() or "\0" in str(path):
         raise ValueError("give a full path, starting with / or ~/")
     return expanded
+
+
+def _with_home(command: tuple[str, ...]) -> tuple[str, ...]:
+    """There is no shell to do this."""
+    return tuple(f"{Path.home()}{word[1:]}" if word.startswith("~/") else word for word in command)
 
 
 FullPath = Annotated[Path, AfterValidator(_full_path)]
@@ -64,7 +69,9 @@ class LogSettings(Strict):
 
 
 class HookSettings(Strict):
-    on_result: tuple[str, ...] = setting(
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # as in [send, --baud, 9600]
+
+    on_result: Annotated[tuple[str, ...], AfterValidator(_with_home)] = setting(
         (), "A command and its arguments, run without a shell. It gets each result as JSON on stdin."
     )
     timeout_s: float = setting(10.0, "The time limit for one run of the command.", unit="s", ge=0.1, le=3600)
