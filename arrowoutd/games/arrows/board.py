@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 from arrowoutd.games.protocol import Answer
 from arrowoutd.schema import Cell, Point, Strict
 
-MOST_CELLS = 250_000
+MOST_CELLS = 100_000
 FARTHEST = 1_000_000_000
 
 Direction = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]

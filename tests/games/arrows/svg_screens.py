@@ -12,7 +12,7 @@ DEVICES = {
     "desktop": [(1366, 768, 1), (1920, 1080, 1), (1440, 900, 2), (1536, 864, 1.25)],
 }
 FONTS = ["DejaVu Sans", "Liberation Sans", "URW Gothic", "URW Bookman", "Liberation Mono"]
-ICONS = "⚙↻?☰★⌂✎♪#←❮⚡↶"
+ICONS = "⚙↻?☰★⌂✎♪#←◀⚡↶"
 ADVERTS = ["Merge Castle: play free", "50% off this week →", "Learn Spanish fast", "Word Garden 2"]
 HAND = (
     "M-7 6a7 7 0 0 1 14 0V30a6 6 0 0 1 12 2a6 6 0 0 1 12 3a6 6 0 0 1 11 4V62q0 20-20 22H6"

@@ -43,7 +43,7 @@ def arrow(*cells, **fields):
         ({"arrows": [arrow([0, 0], dir="up")]}, "'N', 'NE'"),
         ({"arrows": [arrow([10**30, 0])]}, "less than or equal to 1000000000"),
         ({"arrows": [arrow([0, 0], cut_off=True)]}, "cut must name"),
-        ({"arrows": [arrow(*[[0, 0]] * 1000)] * MOST_CELLS}, "the limit is 250,000"),
+        ({"arrows": [arrow(*[[0, 0]] * 1000)] * MOST_CELLS}, "the limit is 100,000"),
         ({"arrows": [arrow(5)]}, "cells.0"),
         ({"arrows": ["N"]}, "valid dictionary"),
     ],

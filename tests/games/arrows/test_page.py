@@ -76,6 +76,16 @@ def test_touch_and_keys_step_forth_and_back_and_a_reload_keeps_the_place(phone):
     assert tab.locator("#next").bounding_box()["y"] + 48 <= 844
 
 
+def test_a_swipe_to_the_left_goes_on_and_one_to_the_right_goes_back(phone):
+    tab = phone(BOARD)
+    start, device = shown(tab), tab.context.new_cdp_session(tab)
+    for (begin, end), first in (((300, 60), start[1] + 1), ((60, 300), 1)):
+        for kind, xs in (("touchStart", [begin]), ("touchMove", [end]), ("touchEnd", [])):
+            points = [{"x": x, "y": 400} for x in xs]
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        assert shown(tab)[0] == first
+
+
 def test_every_tap_comes_once_in_order_in_view_and_large_enough(phone):
     batches = phone(BOARD).evaluate(
         """stops.slice(1).map((_, index) => {
