@@ -158,7 +158,7 @@ class Pool:
             coming = self._starting - {self._keeper}
             serving = len(self._workers - self._starting) + len(coming)
             if len(coming) < len(self._waiters) and serving < worker_limit(self.settings.watch) + stuck:
-                self._start(games=())
+                self._start(self._keeper_games if self.warm else ())
 
     def _start(self, games: tuple[str, ...]) -> Worker | None:
         if time.monotonic() < self._no_start_before:

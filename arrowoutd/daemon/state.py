@@ -74,6 +74,10 @@ class Claim:
                 raise AlreadyWatched(f"{folder} is already watched by arrowoutd. Stop that one first.")
             self.publish()
 
+    def holds(self, folder: Path) -> bool:
+        """False once its files are deleted, or the watched symlink points elsewhere."""
+        return self.state.folder == str(folder) and self._path.exists() and Path(self._lock.name).exists()
+
     def publish(self) -> None:
         text = json.dumps(asdict(self.state))
         if text != self._published:

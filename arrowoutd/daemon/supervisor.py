@@ -4,6 +4,7 @@ import asyncio
 import signal
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,12 +23,19 @@ TICK_S = 1.0
 MOST_SHOWN = 100
 
 
+@dataclass
+class Watch:
+    folder: Folder
+    claim: Claim
+    task: asyncio.Task[None]
+
+
 class Supervisor:
     def __init__(self, named: list[Path], settings: Settings, load: Callable[[], Settings]) -> None:
         """With no folders named, those in the settings are watched, and a reload may change them."""
         self._named, self._settings, self._load = named, settings, load
         self._solver = Solver(settings, self._mark_done)
-        self._watched: dict[Path, tuple[Folder, Claim, asyncio.Task[None]]] = {}
+        self._watched: dict[Path, Watch] = {}
         self._notifier = Notifier()
         self._stopping = asyncio.Event()
         self._rebuilds = 0
@@ -54,8 +62,8 @@ class Supervisor:
                         await self._stopping.wait()
         finally:
             self._notifier.send("STOPPING=1")
-            for _, _, task in self._watched.values():
-                task.cancel()
+            for watch in self._watched.values():
+                watch.task.cancel()
             await self._solver.close()
         logger.info("Stopped")
 
@@ -64,12 +72,16 @@ class Supervisor:
             self._notifier.send("WATCHDOG=1")
         ledger = self._solver.ledger
         ledger.follow_file()
-        for folder, claim, task in self._watched.values():
-            if task.done():
-                task.result()  # a fault in watching ends the service, and its manager starts it afresh
+        for watch in self._watched.values():
+            if watch.task.done():
+                watch.task.result()  # a fault in watching ends the service, and its manager starts it afresh
             if ledger.rebuilds != self._rebuilds:
-                folder.start_over()
-            self._publish(folder, claim)
+                watch.folder.start_over()
+            if not watch.claim.holds(watch.folder.root):
+                watch.claim.release()
+                with suppress(OSError):
+                    watch.claim = Claim(watch.folder.root)
+            self._publish(watch.folder, watch.claim)
         self._rebuilds = ledger.rebuilds
         self._take_retries()
         self._solver.pool.tend()
@@ -78,13 +90,13 @@ class Supervisor:
         wanted = outermost(self._named or list(settings.watch.folders))
         claims = {named: Claim(real(named)) for named in wanted if named not in self._watched}
         for named in self._watched.keys() - wanted:
-            _, claim, task = self._watched.pop(named)
-            task.cancel()
-            claim.release()
+            watch = self._watched.pop(named)
+            watch.task.cancel()
+            watch.claim.release()
             logger.info("No longer watching {}", named)
         for named, claim in claims.items():
             folder = Folder(named, self._solver.agenda, self._solver.ledger)
-            self._watched[named] = folder, claim, asyncio.create_task(folder.watch())
+            self._watched[named] = Watch(folder, claim, asyncio.create_task(folder.watch()))
 
     def _reload(self) -> None:
         self._notifier.send("RELOADING=1")
@@ -113,7 +125,7 @@ class Supervisor:
             agenda.found(entry.path, entry.signature, live=False, retry=True)
 
     def _folder_of(self, path: str) -> Folder | None:
-        return next((folder for folder, _, _ in self._watched.values() if folder.holds(path)), None)
+        return next((watch.folder for watch in self._watched.values() if watch.folder.holds(path)), None)
 
     def _mark_done(self, path: str, signature: str) -> None:
         if folder := self._folder_of(path):
