@@ -1,0 +1,95 @@
+"""From the network's opinions to tiles: like tiles look alike, and a blank never touches a covered cell."""
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from arrowoutd.games.mines.tiles import BLANK, COVERED, QUESTION, SIDE, ZERO, around, is_number
+from arrowoutd.vision.net import sigmoid
+from arrowoutd.vision.picture import Array, Image
+
+SURE = 4.0
+"""Log-odds from which a plain tile serves as an example of its kind."""
+SAY, NEED = 7, 8
+"""Log-odds: the most that the network's opinion of a plain tile counts, and what a number's need does."""
+EXAMPLES = 160
+TWINS = 5
+"""Levels of 255 within which two tiles are the same picture."""
+
+
+def _looks(pixels: Image) -> Array:
+    """A row of numbers for each tile, blurred so that a fraction of a pixel does not matter."""
+    small = cv2.resize(cv2.blur(pixels, (3, 3)), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    side = SIDE // 2
+    tiles = small.reshape(len(small) // side, side, -1, side, 3).transpose(0, 2, 1, 3, 4)
+    return tiles.reshape(-1, side, side, 3).astype(np.float32)
+
+
+def _nearest(looks: Array, cells: Array, examples: Array) -> Array:
+    """The RMS difference from each cell to the most like of the examples, itself aside."""
+    examples = examples[:: len(examples) // EXAMPLES + 1]
+    one, other = (looks[index].reshape(len(index), looks[0].size) - 128 for index in (cells, examples))
+    squares = (one**2).sum(axis=1)[:, None] + (other**2).sum(axis=1) - 2 * one @ other.T
+    squares[cells[:, None] == examples] = np.inf
+    return np.asarray(np.sqrt(np.maximum(squares.min(axis=1, initial=np.inf), 0) / one.shape[1]))
+
+
+def _pool_twins(kinds: Array, looks: Array) -> Array:
+    """A doubtful tile takes the mean opinion of the tiles that are the same picture."""
+    pooled, inner = kinds.copy(), looks[:, 1:-1, 1:-1].reshape(len(looks), -1)
+    plain = kinds[:, BLANK] + kinds[:, COVERED]
+    means = inner.mean(axis=1)
+    doubtful = np.flatnonzero(np.maximum(kinds.max(axis=1), plain) < 0.98)
+    for cell in doubtful[:EXAMPLES]:
+        near = np.flatnonzero(np.abs(means - means[cell]) < TWINS)
+        pooled[cell] = kinds[near[np.abs(inner[near] - inner[cell]).max(axis=1) < 2 * TWINS]].mean(axis=0)
+    return pooled
+
+
+def _by_area(evidence: Array, areas: Array) -> Array:
+    """One verdict for each area. Its cells' errors go together, so many count for little more than a few."""
+    sizes = np.maximum(np.bincount(areas), 1)
+    return np.asarray((np.bincount(areas, evidence) / sizes * np.minimum(np.sqrt(sizes), 3))[areas])
+
+
+def _needed(tiles: Array, areas: Array) -> Array:
+    """For each area, how many numbers would lack room for their mines if it were blank."""
+    numbers = is_number(tiles)
+    ys, xs = np.nonzero(numbers)
+    beside = sliding_window_view(np.pad(areas, 1), (3, 3))[ys, xs].reshape(-1, 9)
+    slack = around((areas > 0) | (tiles >= COVERED))[numbers] - tiles[numbers]
+    share = (beside[:, :, None] == beside[:, None]).sum(axis=2)
+    needs = (share > slack[:, None]) & (slack[:, None] >= 0)
+    return np.bincount(beside[needs], 1 / share[needs], areas.max() + 1)
+
+
+def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
+    """For each plain cell, the log-odds that it is covered; 0 where it is at odds with its area."""
+    cells = np.flatnonzero(plain)
+    labels = cv2.connectedComponents(plain.astype(np.uint8))[1]
+    areas = labels.ravel()[cells]
+    needed = NEED * _needed(kinds.argmax(axis=1).reshape(plain.shape), labels)[areas]
+    own = np.clip(np.log((kinds[cells, COVERED] + 1e-9) / (kinds[cells, BLANK] + 1e-9)), -SAY, SAY)
+    verdict = _by_area(own, areas) + needed
+    covered = (verdict > SURE) & ((needed > 0) | ~needed.any())
+    to_covered = _nearest(looks, cells, cells[covered])
+    to_blank = _nearest(looks, cells, cells[(verdict < -SURE) & (to_covered > TWINS / 2)])
+    # Without an example of one kind, only a close likeness to the other says anything.
+    to_covered, to_blank = (np.where(np.isinf(to), TWINS, to) for to in (to_covered, to_blank))
+    likeness = np.clip(4 * np.log((to_blank + 1) / (to_covered + 1)), -1.5 * SAY, 1.5 * SAY)
+    verdict = _by_area(own + likeness, areas) + needed
+    return np.where((own + likeness) * np.sign(verdict) < -SURE, 0, verdict)
+
+
+def tile_odds(pixels: Image, kinds: Array) -> Array:
+    """The board's probabilities, sharpened, with question marks as covered and zeros as blanks."""
+    shape, looks = kinds.shape, _looks(pixels)
+    kinds = _pool_twins(kinds.reshape(-1, shape[2]), looks)
+    plain = kinds[:, BLANK] + kinds[:, COVERED]
+    cells = np.flatnonzero(plain > 0.5)
+    if len(cells):
+        covered = sigmoid(_covered_or_blank(kinds, looks, plain.reshape(shape[:2]) > 0.5))
+        kinds[cells, COVERED], kinds[cells, BLANK] = plain[cells] * covered, plain[cells] * (1 - covered)
+    kinds[:, [COVERED, BLANK]] += kinds[:, [QUESTION, ZERO]]
+    kinds[:, [QUESTION, ZERO]] = 0
+    return kinds.reshape(shape)

@@ -1,0 +1,28 @@
+"""Minesweeper: each number counts the mines around it; open every cell that holds none."""
+
+import numpy as np
+
+from arrowoutd.games.mines.board import Board, Solution
+from arrowoutd.games.mines.check import check
+from arrowoutd.games.mines.draw import draw
+from arrowoutd.games.mines.read import glance, read
+from arrowoutd.games.mines.settings import Settings
+from arrowoutd.games.mines.tiles import SIDE, Window, judge
+from arrowoutd.games.protocol import Game, Reader
+
+
+def solve(board: Board, settings: Settings) -> Solution:
+    from arrowoutd.games.mines import solve as solver  # numba is slow to import
+
+    return solver.solve(board, settings)
+
+
+def warm_up() -> None:
+    judge(Window(np.zeros(2), np.ones(2), np.ones(2, int)), np.zeros((SIDE, SIDE, 3), np.uint8))
+    solve(Board(rows=["1##", "###"], mines_left=2), Settings())  # an endgame
+    solve(Board(rows=["1#######", *["########"] * 7], mines_left=10), Settings())  # a look ahead
+
+
+GAME = Game(
+    board_type=Board, solve=solve, check=check, draw=draw, reader=Reader(glance, read), warm_up=warm_up
+)

@@ -1,0 +1,1 @@
+"""Random Minesweeper screenshots, and the training of the tile network."""
