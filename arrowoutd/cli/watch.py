@@ -39,10 +39,13 @@ def _drop_sample(folder: Path) -> None:
     from itertools import count
 
     from arrowoutd import sidecars
+    from arrowoutd.daemon.ledger import Ledger
+    from arrowoutd.daemon.state import real
 
     sample = files("arrowoutd.games.arrows").joinpath("sample.png").read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     names = (folder / ("sample.png" if number == 1 else f"sample-{number}.png") for number in count(1))
     path = next(path for path in names if not path.exists() and not path.is_symlink())
+    Ledger(warn=typer.echo).mark_missing([str(real(path))])  # an earlier demo's folder may have been deleted
     path.write_bytes(sample)
     typer.echo(f"Dropped {path}. Its answer will be {sidecars.path_of(path, sidecars.ANSWER)}. Ctrl-C stops.")

@@ -43,6 +43,8 @@ class Pending:
     queued: bool = False
     stirred: bool = False
     """It changed while an attempt was under way."""
+    vanished: bool = False
+    """It was deleted meanwhile, which outranks what the attempt records."""
     timer: asyncio.TimerHandle | None = None
 
     def __lt__(self, other: "Pending") -> bool:
@@ -73,6 +75,10 @@ class Agenda:
 
     def dropped(self, path: str) -> None:
         self.found(path, None, live=True)
+
+    def gone(self, path: str) -> None:
+        if (item := self.pending.get(path)) and item in self._under_way:
+            item.vanished = True
 
     def found(self, path: str, signature: str | None, *, live: bool, retry: bool = False) -> None:
         """Note that an input is new or has changed."""

@@ -54,9 +54,6 @@ class Attempts:
     async def __call__(self, item: Pending, earlier: list[asyncio.Task[None]]) -> Later | None:
         try:
             return await self._attempt(item, earlier)
-        except (FileNotFoundError, NotADirectoryError):
-            self._ledger.mark_missing([item.path])
-            return None
         except OSError as error:
             reason = f"can't be {'answered' if item.unwritable else 'read'}: {error.strerror or error}"
             if reason != item.reason:
@@ -64,6 +61,10 @@ class Attempts:
         except Exception as error:  # one input must never stop the service
             reason = f"unexpected {error!r}"
             logger.exception("{}: {}", item.path, reason)
+        finally:
+            if item.vanished:
+                item.vanished = False
+                self._ledger.mark_missing([item.path])
         item.errors += 1
         return Later(min(2 ** min(item.errors - 1, 10), LONGEST_BACK_OFF_S), reason)
 
@@ -79,7 +80,7 @@ class Attempts:
         finally:
             item.reading_since = None
         if content is None:
-            self._ledger.mark_missing([item.path])
+            item.vanished = True
             return None
         if item.signature not in (None, content.signature):
             item.changed_at = time.monotonic()
@@ -179,15 +180,17 @@ class Attempts:
 
 
 def _read(path: Path, check_writable: bool) -> Content | None:
-    """None for a pipe, a device or a folder."""
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        return None
-    if check_writable:  # far cheaper than solving again to find out
-        sidecars.check_writable(path.parent)
-    content = Content(path.name, signature_of(status), beside=sidecars.read_result(path))
+    """None for what is gone, and for a pipe, a device or a folder."""
     try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if check_writable:  # far cheaper than solving again to find out
+            sidecars.check_writable(path.parent)
+        content = Content(path.name, signature_of(status), beside=sidecars.read_result(path))
         content.data = read_input(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except Refusal as refusal:
         content.refusal = refusal.failure
     return content

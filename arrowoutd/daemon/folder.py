@@ -102,6 +102,7 @@ class Folder:
             self._no_events = [f"{self.named} gives no events ({error}), so it is scanned every few seconds"]
 
     def _gone(self, path: str) -> None:
+        self._agenda.gone(path)
         self.done.pop(path, None)
         self._ledger.mark_missing([path])
 

@@ -69,7 +69,7 @@ def _answer(task: Task, data: bytes) -> Done | Held:
 def _has_changed(task: Task, data: bytes) -> bool:
     try:
         return signature_of(task.path.stat()) != task.signature and read_input(task.path) != data
-    except Refusal:
+    except (Refusal, FileNotFoundError):
         return True
 
 

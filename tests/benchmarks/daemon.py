@@ -111,7 +111,7 @@ def backlog(folder, count=240):
             times.append((time.perf_counter() - began, time.perf_counter() - under_way))
             share = cpu_s(daemon.pid) / cpu_s(daemon.pid, *daemon.workers())
         print(
-            f"{count} pictures on {len(used)}: {times[-1][0]:.1f} s wall; the supervisor took {share:.0%} of the CPU"
+            f"{count} pictures, {len(used)} cores: {times[-1][0]:.1f} s wall, supervisor {share:.0%} of CPU"
         )
     (all_one, late_one), (all_two, late_two) = times
     print(f"speed-up: {all_one / all_two:.2f} with the start, {late_one / late_two:.2f} once under way")
@@ -137,9 +137,7 @@ def latency(folder, count=40):
             await_outcomes(daemon, number + 1)
     for name, times in (("pipeline alone", direct), ("drop to answer", watched)):
         median, p95 = 1000 * statistics.median(times), 1000 * sorted(times)[count * 95 // 100]
-        print(
-            f"{name}: median {median:.1f} ms, 95th percentile {p95:.1f} ms, first {1000 * times[0]:.0f} ms (wall)"
-        )
+        print(f"{name}: median {median:.1f} ms, p95 {p95:.1f} ms, first {1000 * times[0]:.0f} ms (wall)")
 
 
 def main():

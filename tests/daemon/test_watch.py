@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -30,8 +31,10 @@ def test_a_dropped_screenshot_is_answered_beside_it(start, folder):
 
 def test_the_demo_needs_no_settings_and_no_folder(start, tmp_path, monkeypatch):
     monkeypatch.delenv("ARROWOUTD_CONFIG")
-    start("--demo", cwd=tmp_path)
-    assert result_of(tmp_path / "demo/sample.png").status == "solved"
+    for _ in range(2):
+        with start("--demo", cwd=tmp_path, wait="sample.png: solved"):
+            assert result_of(tmp_path / "demo/sample.png").game == "arrows"
+        shutil.rmtree(tmp_path / "demo")
 
 
 def test_old_files_new_subfolders_and_moved_in_trees_are_answered(start, folder, tmp_path):
@@ -160,16 +163,16 @@ def test_the_log_file_is_rotated(start, folder, configure):
 
 def test_a_drop_goes_before_the_backlog_which_runs_newest_first(start, folder, tmp_path):
     for age in range(300):
-        path = drop(folder / f"old{age}.board.yaml", board(note="gate" * (age == 5)))
+        path = drop(folder / f"old{age}.board.yaml", board(note="gate" * (age >= 5)))
         os.utime(path, (1e9 - age, 1e9 - age))
     daemon = start(folder, env={"GATE": str(tmp_path / "gate")}, wait="at the gate")
     drop(folder / "new.board.yaml", board())
-    daemon.says("new.board.yaml: solved")
+    until(lambda: daemon.state.queued + daemon.log.count(": solved") == 301)
     (tmp_path / "gate").touch()
     daemon.says(": solved", 301)
     order = [line.split("/")[-1].split(".")[0] for line in daemon.log.splitlines() if ": solved" in line]
-    assert order.index("new") < 100
-    ages = [int(name[3:]) for name in order if name not in ("new", "old5")]
+    assert order.index("new") < 15
+    ages = [int(name[3:]) for name in order if name != "new"]
     # Neighbours are read side by side, and may swap.
     assert max(ages[:50]) < 100 < min(ages[-100:])
 
@@ -182,6 +185,15 @@ def test_a_backlog_brings_more_workers_and_they_go_after_it(start, folder, confi
     until(lambda: len(daemon.workers()) >= 2, step_s=0.2)
     daemon.says(": solved", 4)
     until(lambda: len(daemon.workers()) == 1, step_s=0.5)
+
+
+def test_a_folder_can_be_limited_to_some_games(start, folder, configure):
+    configure(games=["mines"], watch={"folder_games": {str(folder / "arrows"): ["arrows"]}})
+    (folder / "arrows/2027").mkdir(parents=True)
+    drop(folder / "outside.png", sample())
+    drop(folder / "arrows/2027/inside.png", sample())
+    start(folder).says("inside.png: solved arrows").says("outside.png: ignored")
+    assert names_in(folder) == ["arrows", "outside.png"]
 
 
 def test_heic_without_the_extra_is_mentioned_once_and_answered_when_it_is_installed(start, folder, cli):
