@@ -10,28 +10,32 @@ from itertools import chain
 
 import numpy as np
 
-from arrowoutd.games.arrows.board import STEP, Board
+from arrowoutd.games.arrows.board import STEP, Arrow
 from arrowoutd.schema import Cell
 
 
 @dataclass(frozen=True)
 class Blocking:
-    """Arrows go by their index in the board's list."""
+    """Arrows go by their index. The lists are flat, as one for each arrow slows big boards down."""
 
-    blockers: list[list[int]]
-    """For each arrow, those that it waits for."""
-    blocked: list[list[int]]
-    """For each arrow, those that wait for it."""
+    blockers: list[int]
+    """For each arrow, how many it waits for."""
+    waiters: list[int]
+    starts: list[int]
     walled: dict[int, Cell]
     """The arrows that run into a wall, each with the first one."""
 
+    def blocked_by(self, index: int) -> list[int]:
+        return self.waiters[self.starts[index] : self.starts[index + 1]]
 
-def find_blocking(board: Board, own_body_blocks: bool) -> Blocking:
-    arrows, total = board.arrows, len(board.arrows)
-    found = Blocking([[] for _ in arrows], [[] for _ in arrows], {})
-    cells = list(chain(*(arrow.cells for arrow in arrows), board.walls))
+
+def find_blocking(arrows: list[Arrow], walls: list[Cell], own_body_blocks: bool) -> Blocking:
+    total = len(arrows)
+    links = [np.zeros(0, np.int64)]
+    walled: dict[int, Cell] = {}
+    cells = [cell for arrow in arrows for cell in arrow.cells] + walls
     x, y = np.fromiter(chain.from_iterable(cells), np.int64).reshape(-1, 2).T
-    lengths = np.array([len(arrow.cells) for arrow in arrows] + [len(board.walls)])
+    lengths = np.array([len(arrow.cells) for arrow in arrows] + [len(walls)])
     owner = np.repeat(np.arange(total + 1), lengths)  # The walls are owner `total`.
     head = (np.cumsum(lengths) - lengths)[:-1]
     directions = np.array([arrow.dir for arrow in arrows], str)
@@ -48,11 +52,9 @@ def find_blocking(board: Board, own_body_blocks: bool) -> Blocking:
         waiter, blocker = owner[along[behind[on_ray]]], owner[ahead]
         at_wall = blocker == total
         for index, cell in zip(waiter[at_wall].tolist(), ahead[at_wall].tolist(), strict=True):
-            found.walled.setdefault(index, cells[cell])
-        counts = ~at_wall & (own_body_blocks | (waiter != blocker))
-        for index, other in dict.fromkeys(
-            zip(waiter[counts].tolist(), blocker[counts].tolist(), strict=True)
-        ):
-            found.blockers[index].append(other)
-            found.blocked[other].append(index)
-    return found
+            walled.setdefault(index, cells[cell])
+        links.append((blocker * total + waiter)[~at_wall & (own_body_blocks | (waiter != blocker))])
+    ordered = np.sort(np.concatenate(links))
+    blocker, waiter = np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], total)
+    starts = np.searchsorted(blocker, np.arange(total + 1))
+    return Blocking(np.bincount(waiter, minlength=total).tolist(), waiter.tolist(), starts.tolist(), walled)

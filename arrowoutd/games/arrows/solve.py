@@ -1,8 +1,8 @@
 """The order of the taps. Removing an arrow never blocks another, so any free arrow is a right one."""
 
 from arrowoutd.games.arrows.blocking import Blocking, find_blocking
-from arrowoutd.games.arrows.board import Arrow, Board, Solution, what_next
-from arrowoutd.games.arrows.route import thumb_route
+from arrowoutd.games.arrows.board import STEP, Arrow, Board, Solution, what_next
+from arrowoutd.games.arrows.route import along_curve, thumb_route
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.result import Refusal
 
@@ -10,10 +10,11 @@ _MOST_NAMED = 8
 
 
 def solve(board: Board, settings: Settings) -> Solution:
-    arrows = board.arrows
-    blocking = find_blocking(board, settings.own_body_blocks)
-    unsure = {i for i, a in enumerate(arrows) if a.cut_off or any(side in a.dir for side in board.cut)}
-    route = thumb_route([(a.gx, a.gy) for a in arrows], blocking, unsure | blocking.walled.keys())
+    arrows = along_curve(board.arrows)
+    blocking = find_blocking(arrows, board.walls, settings.own_body_blocks)
+    outwards = {direction for direction in STEP for side in board.cut if side in direction}
+    unsure = {index for index, arrow in enumerate(arrows) if arrow.cut_off or arrow.dir in outwards}
+    route = thumb_route(arrows, blocking, unsure | blocking.walled.keys())
     left = sorted(set(range(len(arrows))).difference(route))
     if left and (cycle := _cycle(blocking)):
         raise Refusal("arrows_deadlock", _describe([arrows[i] for i in cycle]), _advice(board))
@@ -31,24 +32,26 @@ def solve(board: Board, settings: Settings) -> Solution:
 
 def blocking_cycle(board: Board, settings: Settings) -> list[Arrow]:
     """Arrows of which each is blocked by the next, and the last by the first; empty when there are none."""
-    return [board.arrows[i] for i in _cycle(find_blocking(board, settings.own_body_blocks))]
+    arrows = along_curve(board.arrows)
+    return [arrows[i] for i in _cycle(find_blocking(arrows, board.walls, settings.own_body_blocks))]
 
 
 def _cycle(blocking: Blocking) -> list[int]:
-    waits = [len(blockers) for blockers in blocking.blockers]
+    waits = blocking.blockers.copy()
     free = [index for index, count in enumerate(waits) if not count]
     for index in free:
-        for other in blocking.blocked[index]:
+        for other in blocking.blocked_by(index):
             waits[other] -= 1
             if not waits[other]:
                 free.append(other)
     if len(free) == len(waits):
         return []
     # Each stuck arrow has a stuck blocker, so following them must come round.
-    index, seen = next(i for i, count in enumerate(waits) if count), set()
+    blocker = {other: i for i, count in enumerate(waits) if count for other in blocking.blocked_by(i)}
+    index, seen = min(blocker), set()
     while index not in seen:
         seen.add(index)
-        index = next(other for other in blocking.blockers[index] if waits[other])
+        index = blocker[index]
     return _shortest_cycle(blocking, index)
 
 
@@ -57,7 +60,7 @@ def _shortest_cycle(blocking: Blocking, start: int) -> list[int]:
     next_towards_start: dict[int, int] = {}
     queue = [start]
     for index in queue:
-        for other in blocking.blocked[index]:
+        for other in blocking.blocked_by(index):
             if other not in next_towards_start:
                 next_towards_start[other] = index
                 queue.append(other)
