@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from arrowoutd.games.mines.tiles import Window
+from arrowoutd.games.mines.tiles import Window, around
 from arrowoutd.vision.draw import canvas, text
 from arrowoutd.vision.picture import Array, Image
 from training.mines.skin import SYMBOLS, Skin, apart, colour, random_skin, shade
 
-AROUND = np.ones((3, 3), np.uint8)
 WORDS = (
     "Mines: 10",
     "Time 0:42",
@@ -37,7 +36,7 @@ class Scene:
 def position(rng: Generator, width: int, height: int, *, lost: bool = False) -> list[str]:
     """A game some way in, with some of the mines beside its open cells flagged."""
     mines = (rng.random((height, width)) < rng.uniform(0.08, 0.22)).astype(np.uint8)
-    numbers = cv2.boxFilter(mines, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    numbers = around(mines)
     clicked = np.zeros_like(mines)
     for _ in range(rng.integers(1, 4)):
         centre = (int(rng.integers(width)), int(rng.integers(height)))
@@ -45,13 +44,17 @@ def position(rng: Generator, width: int, height: int, *, lost: bool = False) -> 
     clicked &= (1 - mines) & (rng.random(mines.shape) < rng.uniform(0.6, 1.2))
     _, areas = cv2.connectedComponents((numbers == 0).astype(np.uint8))
     flooded = np.isin(areas, areas[clicked > 0]) & (areas > 0)
-    opened = clicked | cv2.dilate(flooded.astype(np.uint8), AROUND)
+    opened = (clicked > 0) | (around(flooded) > 0)
     cells = np.where(opened, np.array(list(".123456789"))[numbers], "#")
     if lost:
         cells[mines > 0] = "*"
-    flagged = mines & cv2.dilate(opened, AROUND) & (rng.random(mines.shape) < rng.uniform(-0.3, 1.2))
+    flagged = mines & (around(opened) > 0) & (rng.random(mines.shape) < rng.uniform(-0.3, 1.2))
     cells[flagged > 0] = "F"
     return ["".join(row) for row in cells]
+
+
+def _plain(size: Array | tuple[int, ...], fill: Array) -> Image:
+    return canvas(size[0], size[1], tuple(fill.tolist()))
 
 
 def _box(page: Image, corner: Array, size: Array, fill: Array, thickness: int = cv2.FILLED) -> None:
@@ -121,7 +124,7 @@ def _texture(rng: Generator, page: Image) -> None:
 def decoy(rng: Generator, cells: int, side: int) -> Image:
     """No board, but much that repeats at this pitch: text, a maze of arrows, rules, scribbles or a photo."""
     ground = colour(rng)
-    page = canvas(cells * side, cells * side, tuple(ground.tolist()))
+    page = _plain((cells * side,) * 2, ground)
     what, ink = rng.integers(5), apart(rng, ground, 60).tolist()
     width = max(1, round(side * rng.uniform(0.2, 0.65) ** 2))
     if what == 0 or rng.random() < 0.3:
@@ -198,25 +201,27 @@ def _field(rng: Generator, skin: Skin, rows: list[str]) -> Image:
     side = skin.tiles.shape[2]
     parity = np.indices(index.shape).sum(axis=0) % 2
     field = skin.tiles[parity, index].transpose(0, 2, 1, 3, 4).reshape(len(rows) * side, -1, 3)
-    raised = np.isin(index, [SYMBOLS.index(symbol) for symbol in "#F?HX"]).astype(np.uint8)
+    raised: Array = np.isin(index, [SYMBOLS.index(symbol) for symbol in "#F?HX"]).astype(np.uint8)
     raised = cv2.resize(raised, None, fx=side, fy=side, interpolation=cv2.INTER_NEAREST)
     rim = max(1, round(side * rng.uniform(0.04, 0.12)))
     kernel = np.ones((2 * rim + 1, 2 * rim + 1), np.uint8)
     if skin.family == "chequer" and rng.random() < 0.7:
         cv2.copyTo(
-            canvas(*field.shape[1::-1], tuple((skin.covered * 0.8).tolist())),
+            _plain(field.shape[1::-1], skin.covered * 0.8),
             cv2.dilate(raised, kernel) - raised,
             field,
         )
     elif skin.family == "blob":
-        inner = cv2.erode(raised, kernel, borderValue=(0,))
+        inner: Array = cv2.erode(raised, kernel, borderValue=(0,))
         inner = (cv2.blur(inner * 255, (2 * rim + 1, 2 * rim + 1)) > 150).astype(np.uint8)
-        cv2.copyTo(canvas(*field.shape[1::-1], tuple(skin.gap.tolist())), raised & (1 - inner), field)
+        cv2.copyTo(_plain(field.shape[1::-1], skin.gap), raised & (1 - inner), field)
     elif skin.family == "gloss" or rng.random() < 0.06:
         cast = cv2.blur(np.roll(raised, (rim, rim), (0, 1)) * int(rng.uniform(20, 90)), (2 * rim, 2 * rim))
         field = cv2.subtract(field, cv2.cvtColor(cast * (1 - raised), cv2.COLOR_GRAY2BGR))
     if rng.random() < (0.8 if skin.family == "gloss" else 0.1):
-        glow = np.clip(rng.uniform(0, 70, (2, 2, 1)) + rng.normal(0, 12, (2, 2, 3)), 0, 255).astype(np.uint8)
+        glow: Array = np.clip(rng.uniform(0, 70, (2, 2, 1)) + rng.normal(0, 12, (2, 2, 3)), 0, 255).astype(
+            np.uint8
+        )
         glow = cv2.resize(glow, field.shape[1::-1])
         change = cv2.add if rng.random() < 0.5 and skin.covered.mean() < 170 else cv2.subtract
         change(field, glow, field, raised if rng.random() < 0.5 else None)
@@ -261,7 +266,7 @@ def screenshot(
         ground = skin.gap
     elif rng.random() < 0.2:
         ground = skin.covered if skin.family in ("bevel", "gaps") else shade(skin.opened, 12)
-    page = canvas(*(corner + size + after), tuple(ground.tolist()))
+    page = _plain(corner + size + after, ground)
     if skin.family != "blob" and rng.random() < 0.1:
         _texture(rng, page)
     if rng.random() < 0.75:
@@ -283,10 +288,9 @@ def screenshot(
     page, scale = _capture(rng, page, side)
     if rng.random() < 0.6:  # a window on a desktop, or an app with room to spare
         pads = (margins > side) * int(margin * side)
-        around = ground if rng.random() < 0.6 else colour(rng)
-        page = cv2.copyMakeBorder(
-            page, *pads.T[::-1].ravel().tolist(), cv2.BORDER_CONSTANT, value=around.tolist()
-        )
+        (left, top), (right, bottom) = pads.tolist()
+        desktop = ground if rng.random() < 0.6 else colour(rng)
+        page = cv2.copyMakeBorder(page, top, bottom, left, right, cv2.BORDER_CONSTANT, value=desktop.tolist())
         corner = corner + pads[0] / scale
     return Scene(page, Window(corner * scale, side * scale, cells))
 

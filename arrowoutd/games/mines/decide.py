@@ -66,7 +66,7 @@ def _needed(tiles: Array, areas: Array) -> Array:
 def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     """For each plain cell, the log-odds that it is covered; 0 where it is at odds with its area."""
     cells = np.flatnonzero(plain)
-    labels = cv2.connectedComponents(plain.astype(np.uint8))[1]
+    labels: Array = cv2.connectedComponents(plain.astype(np.uint8))[1]
     areas = labels.ravel()[cells]
     needed = NEED * _needed(kinds.argmax(axis=1).reshape(plain.shape), labels)[areas]
     own = np.clip(np.log((kinds[cells, COVERED] + 1e-9) / (kinds[cells, BLANK] + 1e-9)), -SAY, SAY)

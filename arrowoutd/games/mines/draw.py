@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.mines.board import Board, Solution
-from arrowoutd.games.mines.tiles import BEYOND, Window
+from arrowoutd.games.mines.tiles import BEYOND, Window, around
 from arrowoutd.schema import Cell
 from arrowoutd.vision import draw as paint
 from arrowoutd.vision.lattice import Lattice
@@ -47,8 +47,7 @@ def _typed(rows: list[str], size: int) -> Image:
 def _frontier(rows: list[str]) -> list[Cell]:
     tiles = np.array([list(row) for row in rows])
     covered = (tiles == "#") | (tiles == "F")
-    beside_open = cv2.dilate((~covered).astype(np.uint8), np.ones((3, 3), np.uint8))
-    return [(x, y) for y, x in np.argwhere(covered & beside_open).tolist()]
+    return [(x, y) for y, x in np.argwhere(covered & (around(~covered) > 0)).tolist()]
 
 
 def _percent(chance: float) -> str:
@@ -67,11 +66,15 @@ def _mark(image: Image, board: Board, solution: Solution, size: int) -> None:
     for x, y in _frontier(board.rows):
         chance = solution.probability[y][x]
         if chance and chance < 1:
-            inset = size // 8
-            # A flag that is not certain stays in sight, behind a smaller label.
-            _square(image, (x, y), size, 2 * inset if board.rows[y][x] == "F" else inset, paint.INK)
-            scale = 0.36 if board.rows[y][x] == "F" else 0.5
-            paint.text(image, _percent(chance), _centre((x, y), size), round(scale * size), paint.WHITE)
+            # On a flag the label sits low, to leave the flag in sight.
+            top = 0.55 if board.rows[y][x] == "F" else 0.12
+            left, upper = round((x + 0.1) * size), round((y + top) * size)
+            right, lower = round((x + 0.9) * size), round((y + (1 if top > 0.5 else 0.88)) * size)
+            cv2.rectangle(image, (left, upper), (right, lower), paint.INK, cv2.FILLED)
+            words, scale = (_percent(chance) + "%", 0.34) if size >= 60 else (_percent(chance), 0.5)
+            paint.text(
+                image, words, ((left + right) / 2, (upper + lower) / 2), round(scale * size), paint.WHITE
+            )
     for x, y in solution.mines:
         if board.rows[y][x] != "F":
             _square(image, (x, y), size, size // 8, paint.DEEP_RED)
@@ -83,15 +86,15 @@ def _mark(image: Image, board: Board, solution: Solution, size: int) -> None:
         paint.badge(image, "", _centre(cell, size), 0.45 * size, paint.GREEN, paint.WHITE)
         stroke(cell, (-0.2, 0.02), (-0.06, 0.17), (0.2, -0.15))
     if guess := solution.guess:
-        words = _percent(solution.probability[guess[1]][guess[0]] or 0)
+        words = _percent(solution.probability[guess[1]][guess[0]] or 0) + "%"
         for colour, width in ((paint.INK, 2 * line), (paint.YELLOW, line)):
-            cv2.circle(image, _centre(guess, size), round(0.8 * size), colour, width, cv2.LINE_AA)
+            cv2.circle(image, _centre(guess, size), round(0.62 * size), colour, width, cv2.LINE_AA)
         paint.badge(image, words, _centre(guess, size), 0.5 * size, paint.YELLOW, paint.INK)
 
 
 def _legend(solution: Solution) -> str:
     first = "Yellow ring: the best guess." if solution.guess else "Green tick: safe."
-    lines = [f"{first} Red cross: mine. On black: % chance of a mine."]
+    lines = [f"{first} Red cross: mine.", "On black: the chance of a mine, in per cent."]
     if solution.wrong_flags:
         lines.append("Orange square: your flag is wrong, the cell is safe.")
     if not solution.exact:

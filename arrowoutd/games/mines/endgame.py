@@ -63,7 +63,7 @@ def _wins(shown: Array, tags: Array, group: Array, to_beat: int, memo: Array, st
         for other in range(len(safe)):
             if safe[other] > safe[cell]:
                 cell = other
-        hope = unplayed = np.int64(safe[cell])
+        hope = unplayed = int(safe[cell])
         if hope <= best:
             break
         free, safe[cell] = hope == size, 0

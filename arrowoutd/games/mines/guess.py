@@ -11,7 +11,7 @@ from arrowoutd.games.mines.layouts import steps_around
 from arrowoutd.games.mines.odds import Impossible, Layouts, Odds, TooHard, with_certain
 from arrowoutd.vision.picture import Array
 
-ENDGAME_LAYOUTS, ENDGAME_WORK = 3000, 1_000_000
+ENDGAME_LAYOUTS, ENDGAME_WORK = 5000, 2_000_000
 NEAR_BEST = 0.88
 """A cell is a candidate if it is this safe, relative to the safest."""
 FRONTIER_CANDIDATES, SPARE_CANDIDATES = 16, 8
@@ -27,7 +27,8 @@ def safest(field: Array, risk: Array) -> int:
     """The least risky cell; among equals, the one with the fewest unknown neighbours."""
     unknown = np.flatnonzero(with_certain(field, risk) == UNKNOWN)
     crowd = _neighbours(field, unknown) == UNKNOWN
-    return int(unknown[np.lexsort((crowd.sum(axis=1), risk.ravel()[unknown].round(9)))[0]])
+    risks = risk.ravel()[unknown].round(9)
+    return int(unknown[np.where(risks == risks.min(), crowd.sum(axis=1), 9).argmin()])
 
 
 def best_guess(layouts: Layouts, odds: Odds, total: int) -> int:
@@ -56,9 +57,9 @@ class _LookAhead:
 
     def best(self) -> int:
         tosses = self._tosses()
-        for cell in np.flatnonzero(tosses > self.risk - 1e-9):
-            if tosses[cell]:
-                return int(cell)  # the risk can't be avoided, and taking it now may show something
+        forced = np.flatnonzero((tosses > 0) & (tosses > self.risk - 1e-9))
+        if len(forced):
+            return int(forced[0])  # the risk can't be avoided, and taking it now may show something
         bonus = 1 + TOSS_WEIGHT * tosses
         choice, best = safest(self.field, self.odds.risk), 0.0
         for cell in self._candidates((1 - self.risk) * bonus):

@@ -9,7 +9,7 @@ import numpy as np
 
 from arrowoutd.games.mines.board import MAX_SIDE
 from arrowoutd.games.mines.periods import Seed, seeds
-from arrowoutd.games.mines.tiles import COVERED, SIDE, View, Window, around, is_number, look
+from arrowoutd.games.mines.tiles import COVERED, NEIGHBOURS, SIDE, View, Window, around, is_number, look
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array, Picture
 
@@ -81,8 +81,8 @@ def _with_flat_areas(view: View) -> View:
 
     Such a shape is all board if it is board wherever it meets a number.
     """
-    steps = cv2.morphologyEx(cv2.cvtColor(view.pixels, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, None)
-    areas = cv2.connectedComponents((steps <= FLAT).astype(np.uint8), connectivity=4)[1]
+    steps = cv2.morphologyEx(cv2.cvtColor(view.pixels, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, NEIGHBOURS)
+    areas: Array = cv2.connectedComponents((steps <= FLAT).astype(np.uint8), connectivity=4)[1]
     areas = areas[SIDE // 2 :: SIDE, SIDE // 2 :: SIDE]
     tiles, inside = view.kinds.argmax(axis=2), view.inside.copy()
     meets = (around(is_number(tiles) & (inside > 0)) > 0) & (areas > 0)

@@ -10,8 +10,8 @@ from arrowoutd.games.mines.layouts import build_graph, frontier_order, list_layo
 from arrowoutd.games.mines.weigh import ANY_TOTAL, NEARLY, weigh
 from arrowoutd.vision.picture import Array
 
-WEIGHTS_A_STATE = 4
-"""A weight costs about a quarter of a state, in time and in memory."""
+WEIGHTS_A_STATE, MOST_WEIGHTS = 16, 14_000_000
+"""A weight takes far less time than a state, but 16 bytes."""
 CORE, REACH = 4, 2
 """An estimate covers CORE x CORE cells at a time, from the numbers within REACH of them."""
 WINDOW_WORK = 200_000
@@ -61,7 +61,7 @@ class Layouts:
             self.links,
             ANY_TOTAL if total is None else total,
             density,
-            self.work * WEIGHTS_A_STATE,
+            min(self.work * WEIGHTS_A_STATE, MOST_WEIGHTS),
             risk.ravel(),
         )
         if math.isnan(log_layouts):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.mines.board import standard_total
-from arrowoutd.games.mines.tiles import KINDS, SIDE, Window, judge
+from arrowoutd.games.mines.tiles import KINDS, NEIGHBOURS, SIDE, Window, judge
 from arrowoutd.vision.picture import Array, Picture
 
 REACH = 6
@@ -61,7 +61,7 @@ def _runs(grey: Array, pitch: float) -> Iterator[list[tuple[bool, Array]]]:
     kernel = np.ones((2 * round(pitch / 6) + 1,) * 2, np.uint8)
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         ink = cv2.morphologyEx(grey, polarity, kernel)
-        mask = (ink > CONTRAST) & (ink > cv2.dilate(ink, None) // 2)
+        mask = (ink > CONTRAST) & (ink > cv2.dilate(ink, NEIGHBOURS) // 2)
         boxes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, :4]
         boxes = boxes[
             (boxes[:, 3] >= LEAST_HEIGHT) & (boxes[:, 3] < 1.5 * pitch) & (boxes[:, 2] < 2.5 * boxes[:, 3])

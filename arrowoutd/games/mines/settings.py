@@ -9,7 +9,7 @@ class Settings(Strict):
         "About how long the exact odds may take before they are estimated instead.",
         unit="ms",
         ge=1,
-        le=5000,
+        le=2000,
     )
     usual_density: float = setting(
         0.17,

@@ -17,6 +17,7 @@ KINDS = ".12345678#F*?09x"
 """A number is its own index. `0` is a blank drawn as a digit; `9` and `x` (any other sign) fit no board."""
 BLANK, COVERED, FLAG, MINE, QUESTION, ZERO, NINE, OTHER = (KINDS.index(kind) for kind in ".#F*?09x")
 BEYOND = (96, 96, 96)
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ SURE = 0.8
 """Enough to tell a board from other things, though not to answer."""
 LEAST_EDGE = 0.45
 """By how much a board's last line must be likelier to be board than the line beyond it."""
+LINE_OF_TILES = 0.9
 MOST_DOUBTS = 40
 ANYTHING = 0.002
 """The chance given to every reading of a tile, however the network scorns it."""
@@ -76,6 +77,13 @@ def check_extent(picture: Picture, found: Found) -> None:
             raise Doubt(
                 "mines_edge_unclear", f"The board's {side} edge is unclear: {step:.2f}, below {LEAST_EDGE}."
             )
+    for lines, first, end in (
+        (framed[:, columns].mean(axis=1), top, bottom),
+        (framed[rows].mean(axis=0), left, right),
+    ):
+        if (further := np.delete(lines, np.s_[first:end]).max()) > LINE_OF_TILES:
+            message = f"More tiles lie beyond a gap in the board: {further:.2f}, above {LINE_OF_TILES}."
+            raise Doubt("mines_hidden", message)
     if (hidden := inside[found.cells] < 0.1).any():
         raise _doubt(
             "mines_hidden", hidden, "Something lies over the board at {}: under 10% likely to be a tile."
