@@ -93,6 +93,8 @@ def icon(rng: Random) -> list[Shape]:
         [Shape([(-0.9 + y) * t, (0.9 + y) * t], width) for y in (-0.35j, 0.35j) for t in (1, 1j)],
         placed([Shape([-0.9, 0.9], width), Shape([-0.9j, 0.9j], width)], 0, rng.choice((1, 0.7 + 0.7j))),
         [box(-0.7 - 0.1j, 0.7 + 0.9j, 0.15), Shape(arc(-0.2j, 0.45 + 0.65j, math.pi, math.pi), width)],
+        [Shape([-0.9j, 0.9j], 0.15), Shape([-0.9j, -0.8 - 0.4j, 0.1j], 0, True), Shape([-0.6 + 0.8j, 0.6 + 0.8j], 0.25)],
+        [disc(0, rng.uniform(0.6, 1))],
         [disc(-0.3j, 0.65), box(-0.3 + 0.2j, 0.3 + 0.95j)],
         [Shape(scribble, width, rng.random() < 0.5), disc(scribble[0] / 2, 0.45)],
     ))  # fmt: skip
@@ -127,22 +129,34 @@ def button(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, stre
         pen.draw(placed(icon(rng), at, 0.4 * size), against(rng, face))
 
 
-def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:
-    """Rows of like keys, each with a digit or symbol: keypads, calendars, level menus and other games."""
+def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, count: int = 0) -> None:
+    """Rows of like keys with digits or symbols: keypads, calendars, level menus and other games."""
     face = mix(ground, against(rng, ground), rng.choice((0, 0.1, 0.25, 1)))
-    ink, symbol = against(rng, face), icon(rng) if rng.random() < 0.35 else None
-    half, rounding, rim = rng.uniform(0.38, 0.5), rng.choice((0, 0.15, 0.5)), rng.random() < 0.4
-    count = rng.randint(3, 8)
+    faces = [face, rng.choice((face, face, mix(face, any_colour(rng), rng.random())))]
+    inks = [against(rng, face) for _ in range(rng.choice((1, 4)))]
+    symbols, share = [icon(rng) for _ in range(rng.choice((1, 3)))], rng.choice((0, 0, 0.2, 1))
+    half, rounding = size * rng.uniform(0.38, 0.5), size * rng.choice((0, 0, 0.15, 0.5))
+    rim, bevel, filled = rng.random() < 0.4, rng.random() < 0.3, rng.choice((1, 1, 0.6, 0.3))
+    count, height = count or rng.randint(3, 8), size * rng.uniform(0.45, 0.9)
     for key in (
-        at + size * complex(x - count / 2, y - count / 2) for x in range(count) for y in range(count)
+        at + size * complex(x - count // 2, y - count // 2) for x in range(count) for y in range(count)
     ):
+        colour = rng.choice(faces)
         if rim:
-            pen.draw([square(key, half * size, rounding * size)], mix(face, ink, 0.6), 0.03 * size)
-        pen.draw([square(key, half * size, rounding * size)], face)
-        if symbol:
-            pen.draw(placed(symbol, key, 0.28 * size), ink)
+            pen.draw([square(key, half, rounding)], mix(colour, inks[0], 0.6), 0.03 * size)
+        if bevel:
+            pen.draw([square(key, half)], mix(colour, BLACK, 0.35))
+            pen.draw(
+                [Shape([key + half * c for c in (-1 - 1j, 1 - 1j, -1 + 1j)], 0, True)],
+                mix(colour, WHITE, 0.6),
+            )
+        pen.draw([square(key, half * (1 - 0.25 * bevel), rounding * (not bevel))], colour)
+        if rng.random() > filled:
+            continue
+        if rng.random() < share:
+            pen.draw(placed(rng.choice(symbols), key, height / 2.2), rng.choice(inks))
         else:
-            words(rng, pen, key, size * 0.55, ink, 1)
+            words(rng, pen, key, height, rng.choice(inks), 1)
 
 
 def photo(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:

@@ -44,18 +44,28 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
     def faint(most: float) -> Colour:
         return mix(skin.ground, tint, rng.uniform(0.02, most))
 
-    if rng.random() < 0.4:
+    on_card = rng.random() < 0.45
+    if on_card:
         _card(rng, pen, first, last, skin)
+    elif rng.random() < 0.15:
+        spots = [
+            complex(rng.uniform(-3, last.real + 3), rng.uniform(-3, last.imag + 3))
+            for _ in range(rng.randint(2, 25))
+        ]
+        size = rng.choice((0.03, 0.3, 1, 3))
+        pen.draw(
+            [disc(spot, size * rng.uniform(0.5, 1.5)) for spot in spots], faint(0.5 if size < 0.1 else 0.08)
+        )
     pattern = rng.random()
     if pattern < (0.55 if skin.one_cell else 0.14):
         slots = [square(c, skin.tile, skin.tile_rounding) for c in cells]
         if rng.random() < 0.4:
             pen.draw(slots, faint(0.25), 0.02)
         pen.draw(slots, rng.choice((faint(0.13), faint(0.13), mix(skin.ground, BLACK, 0.15), skin.ground)))
-    elif pattern > 0.93:
+    elif pattern > 0.9:
         step = rng.choice((1, 2))
         pen.draw([square(c, 0.5) for c in cells if (c.real + c.imag) % step == 0], faint(0.1))
-    elif pattern > 0.78:
+    elif pattern > 0.75:
         edge, width = rng.choice((0.5, 0.5, 0)), rng.uniform(0.01, 0.045)
         lines = [Shape([complex(x - edge, first.imag - edge), complex(x - edge, last.imag + edge)], width)
                  for x in range(int(first.real), int(last.real + 1 + 2 * edge))]  # fmt: skip
@@ -68,7 +78,7 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         pen.draw(
             [disc(c + shift, radius) for c in cells if c not in taken], faint(0.6 if radius < 0.07 else 0.35)
         )
-    if skin.kind == "line" and rng.random() < 0.05:
+    if skin.kind == "line" and not on_card and rng.random() < 0.08:
         rays = [(complex(*s.cells[0]), complex(*s.step)) for s in layout.snakes]
         pen.draw([Shape([at, at + 99 * step], skin.stroke * 0.6) for at, step in rays], faint(0.14))
     _walls(rng, pen, layout, skin)

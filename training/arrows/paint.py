@@ -70,7 +70,7 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
     colour = rng.choice(skin.palette)
     if rng.random() < 0.015:  # a hint, or an arrow that was tapped in error
         colour = against(rng, skin.ground, vivid=True)
-    mark = against(rng, colour, 80, vivid=True) if skin.vivid_marks else skin.mark or opposite(colour)
+    mark = against(rng, colour, 60, vivid=True) if skin.vivid_marks else skin.mark or opposite(colour)
     if abs(brightness(mark) - brightness(colour)) < 38:
         mark = opposite(colour)
     centres = [complex(*cell) for cell in snake.cells]
@@ -87,6 +87,9 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
         if skin.core and abs(brightness(mark) - brightness(shine)) < 38:
             mark = opposite(shine)
         return Figure(colour, [square(at, skin.tile, skin.tile_rounding)], face + glyph, mark)
+    if len(centres) == 1 and skin.kind != "sleeve":
+        at += skin.lone_ahead * turn
+        centres = [at]
     line = _centre_line(centres, turn, skin)
     head = placed(skin.head.shapes, at, turn)
     if skin.kind == "sleeve":
@@ -128,7 +131,7 @@ def _body(line: list[complex], centres: list[complex], colour: Colour, skin: Ski
         shapes = []
         for k in reversed(range(len(points) - 1)):
             share = k / len(points)
-            faded = mix(colour, skin.ground, skin.fade * share)
+            faded = mix(colour, skin.fade_to, skin.fade * share)
             shapes.append(Shape(points[k : k + 2], stroke * (1 - skin.taper * share**2), colour=faded))
     elif skin.square:
         shapes = [square(corner, stroke / 2) for corner in line[1:-1]]

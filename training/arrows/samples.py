@@ -1,4 +1,4 @@
-"""Turns a pool of rendered tiles into endless training batches for the two networks."""
+"""Turns a pool of rendered tiles into endless training batches for the three networks."""
 
 import math
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ import numpy as np
 
 from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES, as_input
 from arrowoutd.vision.picture import Array, Image
-from training.arrows.tiles import SIDE, UNKNOWN
+from training.arrows.tiles import SIDE, TRUTH, UNKNOWN, Tile
 
-Pool = tuple[Array, Array]
-"""Pictures, and the truth for their cells."""
+Pool = Tile
+"""Many tiles, with each field stacked."""
 THUMBNAIL = 128
 
 
@@ -38,7 +38,7 @@ def varied(rng: Random, image: Image, truth: Array) -> tuple[Image, Array]:
 
 def cell_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, Array]]:
     while True:
-        tiles = [varied(rng, pool[0][k], pool[1][k]) for k in rng.sample(range(len(pool[0])), size)]
+        tiles = [varied(rng, pool.image[k], pool.truth[k]) for k in rng.sample(range(len(pool.image)), size)]
         truth = np.stack([truth for _, truth in tiles])
         # On the rim, the tip of a head may lie outside the tile.
         for rim in (truth[:, 0], truth[:, -1], truth[:, :, 0], truth[:, :, -1]):
@@ -47,10 +47,26 @@ def cell_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, Ar
         yield as_input(np.stack([image for image, _ in tiles])), truth
 
 
+def head_batches(rng: Random, pool: Pool, size: int, alike: int = 8) -> Iterator[tuple[Array, Array]]:
+    """Close-ups are varied a few at a time, stacked as the cells of a tile one cell wide."""
+    while True:
+        images, heads = [], []
+        for _ in range(size // alike):
+            picks = rng.sample(range(len(pool.heads)), alike)
+            truth = np.zeros((alike, 1), TRUTH)
+            truth["head"][:, 0] = pool.heads[picks]
+            image, truth = varied(rng, np.concatenate(pool.close_ups[picks]), truth)
+            images += np.split(image, alike, axis=truth.shape.index(alike))
+            heads.append(truth["head"].ravel())
+        yield as_input(np.stack(images)), np.concatenate(heads)
+
+
 def scout_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, tuple[Array, Array, Array]]]:
-    arrows = (pool[1]["kind"] == ARROW).any(axis=(1, 2))
-    on_lattice = (pool[1]["head"] != UNKNOWN).any(axis=(1, 2))
+    arrows = (pool.truth["kind"] == ARROW).any(axis=(1, 2))
+    on_lattice = (pool.truth["head"] != UNKNOWN).any(axis=(1, 2))
     boards, others = np.flatnonzero(arrows).tolist(), np.flatnonzero(~arrows & on_lattice).tolist()
+    # The last few arrows of a game are the hardest to find, so they come more often.
+    boards += 2 * np.flatnonzero(arrows & ((pool.truth["kind"] == ARROW).sum(axis=(1, 2)) < 16)).tolist()
     while True:
         images, heats, weights, pitches = map(
             np.stack, zip(*(_thumbnail(rng, pool, boards, others) for _ in range(size)), strict=True)
@@ -64,9 +80,9 @@ def _thumbnail(
     """Tiles pasted at random pitches; the nodes' heat, where that counts, and the pitch (0 off the boards)."""
     image = np.empty((THUMBNAIL, THUMBNAIL, 3), np.uint8)
     heat, weight, pitches = (np.zeros((THUMBNAIL, THUMBNAIL), np.float32) for _ in range(3))
-    for layer, choices in enumerate([others, *[boards] * rng.choice((0, 1, 1, 2, 2, 2, 3))]):
+    for layer, choices in enumerate([others, *[boards] * rng.choice((0, 1, 1, 1, 2, 2, 3))]):
         k = rng.choice(choices)
-        tile, truth = varied(rng, pool[0][k], pool[1][k])
+        tile, truth = varied(rng, pool.image[k], pool.truth[k])
         low, high = rng.choice((SHARP_PITCHES, SHARP_PITCHES, SHARP_PITCHES, (1.7, 5), (3.5, 26)))
         side = round(SIDE * math.exp(rng.uniform(math.log(low), math.log(high))))
         pitch = side / SIDE

@@ -6,7 +6,7 @@ from training.arrows import heads
 from training.arrows.layout import Rules
 from training.arrows.pen import BLACK, WHITE, Colour, against, any_colour, mix, opposite
 
-KINDS = {"line": 44, "fat": 12, "inset": 8, "face": 11, "glyph": 11, "tile": 11, "sleeve": 3}
+KINDS = {"line": 42, "fat": 10, "inset": 8, "face": 11, "glyph": 11, "tile": 15, "sleeve": 3}
 
 
 class Skin:
@@ -39,7 +39,7 @@ class Skin:
         self.palette: list[Colour] = [against(rng, self.ground, least, vivid=count > 1) for _ in range(count)]
         if count == 1 and rng.random() < 0.5:
             self.palette = [mix(opposite(self.ground), any_colour(rng), rng.uniform(0, 0.3))]
-        self.mark: Colour | None = rng.choice((WHITE, WHITE, BLACK, None))
+        self.mark: Colour | None = rng.choice((WHITE, WHITE, BLACK, None, None))
         if self.kind == "tile" and rng.random() < 0.3:
             self.palette = [
                 mix(self.ground, rng.choice((WHITE, opposite(self.ground))), rng.uniform(0.05, 0.25))
@@ -65,7 +65,7 @@ class Skin:
             )
         self.tile = uniform(0.36, 0.495)
         self.tile_rounding = rng.choice((0, uniform(0, 0.25), uniform(0.05, 0.2), 0.5))
-        size = self.tile * uniform(0.38, 0.8) if self.kind == "tile" else uniform(0.18, 0.5)
+        size = self.tile * uniform(0.42, 0.8) if self.kind == "tile" else uniform(0.2, 0.5)
         self.glyph = heads.glyph(rng, size)
         self.glyph_ahead = rng.choice((0, 0, uniform(-1, 1))) * min(0.15, 0.48 - size)
         self.glyph_shift = rng.choice((0, 0, 1)) * complex(uniform(-0.04, 0.04), uniform(-0.09, 0.09))
@@ -81,12 +81,16 @@ class Skin:
         self.bend = 0 if self.square else sometimes(0.45, 0.05, 0.6)
         room = max(0, 0.48 - (0 if self.square else self.stroke / 2))
         self.tail = sometimes(0.45, 0, room)
-        self.stub = max(uniform(0.3, 1) * room, min(room, 0.16 - self.head.neck))
-        """The length behind the centre of a one-cell arrow among snakes."""
+        self.lone_ahead = max(0, min(0.47 - self.head.span[1], -self.head.neck)) * (
+            self.kind in ("line", "fat")
+        )
+        self.stub = max(uniform(0.3, 1) * room, min(room, 0.2 - self.head.neck)) + self.lone_ahead
+        """The tail of a one-cell arrow among snakes, which is moved ahead to make room for one."""
         self.tail_dot = 0 if fat else sometimes(0.16, 0.6 * self.stroke + 0.02, 0.6 * self.stroke + 0.1)
         self.fletching = not fat and not self.tail_dot and rng.random() < 0.03
         self.taper = sometimes(0.4 if self.kind == "face" else 0.04 * fat, 0.25, 0.7)
-        self.fade = sometimes(0.07, 0.2, 0.5)
+        self.fade = sometimes(0.1, 0.2, 0.5)
+        self.fade_to = rng.choice((self.ground, WHITE, any_colour(rng, (0.5, 1), (0.6, 1))))
         self.beads = sometimes(0.15 * (self.kind in ("face", "inset")), 0.5, 0.85)
         self.stripes = rng.choice((1, 2, 3)) if fat and rng.random() < 0.15 else 0
         self.core = sometimes(0.35 if fat else 0.07, 0.15, 0.6)
@@ -100,9 +104,9 @@ class Skin:
 
     def _choose_rules(self, rng: Random) -> None:
         # A turned head is readable only where it stands clear of the body.
-        clear = self.kind in ("face", "inset") or self.head.neck > -0.06
+        clear = self.kind in ("face", "inset") or self.head.span[0] > -0.1
         turned = rng.uniform(0.2, 0.7) if clear and rng.random() < 0.5 else 0
-        slanting = {"glyph": 0.25, "tile": 0.25, "line": 0.55 * (turned > 0), "inset": 0.2 * (turned > 0)}
+        slanting = {"glyph": 0.25, "tile": 0.25, "line": 0.7 * (turned > 0), "inset": 0.2 * (turned > 0)}
         self.rules = Rules(
             longest=1 if self.one_cell else rng.choice((3, 4, 6, 6, 9, 14, 30)),
             singles=self.one_cell or rng.random() < 0.5,

@@ -2,11 +2,21 @@
 
 import math
 from random import Random
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from arrowoutd.games.arrows.channels import ARROW, BEYOND_PICTURE, CELL_PIXELS, EMPTY, FOREIGN, WALL
+from arrowoutd.games.arrows.channels import (
+    ARROW,
+    BEYOND_PICTURE,
+    CELL_PIXELS,
+    EMPTY,
+    FOREIGN,
+    HEAD_PITCH,
+    HEAD_PIXELS,
+    WALL,
+)
 from arrowoutd.vision.picture import Array, Image
 from training.arrows import clutter
 from training.arrows.ground import backdrop, paint_ground
@@ -28,13 +38,25 @@ TRUTH = np.dtype([
 ])  # fmt: skip
 
 
-def random_tile(seed: int) -> tuple[Image, Array]:
+MOST_CLOSE_UPS = 20
+
+
+class Tile(NamedTuple):
+    image: Image
+    truth: Array
+    close_ups: Array
+    """Of the ends of some arrows, as the head network will see them."""
+    heads: Array
+    """As in the truth; unknown stands for what is no whole end of an arrow."""
+
+
+def random_tile(seed: int) -> Tile:
     rng = Random(seed)
     skin = Skin(rng)
     size, spread = SIDE * DRAWN_PITCH, rng.choice((0.015, 0.04, 0.075))
     pitch = DRAWN_PITCH * (1 + rng.gauss(0, spread / 8))
     shift = complex(rng.gauss(0, spread), rng.gauss(0, spread))
-    sort = rng.choices(("board", "no board", "off the lattice"), (88, 8, 4))[0]
+    sort = rng.choices(("board", "no board", "off the lattice"), (85, 12, 3))[0]
     if sort == "off the lattice":
         shift += rng.choice((1, 1j, 1 + 1j)) * rng.uniform(0.42, 0.58)
     origin = (size - 1 - pitch * (SIDE - 1)) / 2 * (1 + 1j) + shift * pitch
@@ -49,10 +71,41 @@ def random_tile(seed: int) -> tuple[Image, Array]:
     if sort == "off the lattice":
         truth["kind"] = np.where(truth["kind"] == ARROW, FOREIGN, UNKNOWN)
         truth["head"] = truth["links"] = UNKNOWN
-    elif sort == "board" and rng.random() < 0.2:
+    elif sort == "board" and rng.random() < 0.25:
         _clip(rng, pen, truth, bare, skin)
     _add_clutter(rng, pen, truth, layout, skin)
-    return _degrade(rng, pen.image, 12 if skin.has_fine_detail else 7.5), truth
+    capture = _captured(rng, pen.image, 13 if skin.has_fine_detail else 7.5)
+    ends = _telling_ends(rng, truth, skin)
+    large = cv2.resize(capture, (SIDE * HEAD_PITCH,) * 2)
+    close_ups = np.empty((len(ends), HEAD_PIXELS, HEAD_PIXELS, 3), np.uint8)
+    for close_up, (y, x) in zip(close_ups, ends, strict=True):
+        top, left = (k * HEAD_PITCH - (HEAD_PIXELS - HEAD_PITCH) // 2 for k in (y, x))
+        close_up[:] = large[top : top + HEAD_PIXELS, left : left + HEAD_PIXELS]
+    if len(capture) > 2 * SIDE * CELL_PIXELS:
+        capture = cv2.resize(capture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    heads = np.array(
+        [truth["head"][end] if truth["kind"][end] == ARROW else UNKNOWN for end in ends], np.int8
+    )
+    return Tile(cv2.resize(capture, (SIDE * CELL_PIXELS,) * 2), truth, close_ups, heads)
+
+
+def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]]:
+    """Rows and columns of the ends worth a close-up: turned heads first, few where all are plain, and other things."""
+    ends = np.argwhere((truth["kind"] == ARROW) & (truth["head"] >= 0) & (truth["links"].sum(axis=2) < 2))
+
+    def plainness(end: tuple[int, int]) -> float:
+        head, links = int(truth["head"][end]) - 1, truth["links"][end]
+        turned = head >= 0 and links.any() and (head % 2 or not links[(head // 2 + 2) % 4])
+        return rng.random() - 0.15 * (head >= 0) - 0.6 * bool(turned)
+
+    def inner(cells: Array) -> list[tuple[int, int]]:
+        return [(y, x) for y, x in cells.tolist() if min(x, y) > 0 and max(x, y) < SIDE - 1]
+
+    cut = (truth["clipped"] == 1) & (truth["kind"] == UNKNOWN)
+    others = [rng.choice(cells) for where in (cut, cut, *(truth["kind"] == kind for kind in (FOREIGN, FOREIGN, WALL, EMPTY)))
+              if (cells := inner(np.argwhere(where))) and rng.random() < 0.55]  # fmt: skip
+    wanted = MOST_CLOSE_UPS if skin.rules.turned else 10 if skin.has_fine_detail else 4
+    return [*others, *sorted(inner(ends), key=plainness)[:wanted]][:MOST_CLOSE_UPS]
 
 
 def _layout(rng: Random, skin: Skin) -> Layout:
@@ -60,7 +113,7 @@ def _layout(rng: Random, skin: Skin) -> Layout:
     left, top, right, bottom = (rng.choice((-1, -1, -1, 1, rng.randint(1, 4))) for _ in range(4))
     area = random_area(rng, SIDE - left - right, SIDE - top - bottom)
     layout = random_layout(rng, {(x + left, y + top) for x, y in area}, skin.rules)
-    kept = rng.choice((1, 1, 1, 1, rng.uniform(0.5, 1), rng.uniform(0.3, 0.9), rng.uniform(0.03, 0.3)))
+    kept = rng.choice((1, 1, 1, 1, rng.uniform(0.5, 1), rng.uniform(0.3, 0.9), rng.uniform(0.02, 0.25)))
     layout.snakes = [_either_way(rng, snake) for snake in layout.snakes if rng.random() < kept]
     return layout
 
@@ -114,16 +167,18 @@ def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
         )
     for row in range(SIDE):
         depth = line - row
+        arrows, goes_on = truth["kind"][row] == ARROW, truth["links"][row, :, 2] == 1
         if depth < -0.45:
             truth[row] = (EMPTY, 0, 0, 0, 0, 0)
-        elif depth < 0.2:
-            truth["clipped"][row] = np.where(truth["kind"][row] == EMPTY, 0, UNKNOWN)
-            _forget(truth[row], truth["kind"][row] != EMPTY)
-        elif depth < 1.2:
-            truth["clipped"][row] = crossed & (truth["kind"][row] == ARROW)
-            # A tip that touches the edge is no sign that the board goes on.
-            truth["clipped"][row][(truth["head"][row] == 5) & (depth > 0.4) & crossed] = UNKNOWN
-            if depth < 0.55:
+        elif depth < 1.3:
+            # A sliver of ink, or a tip that touches the edge, is no clear sign that the board goes on.
+            clear = (goes_on & (0 < depth < 1)) | (-0.2 < depth < 0.22)
+            truth["clipped"][row] = np.where(
+                arrows & (crossed | goes_on), np.where(clear & crossed, 1, UNKNOWN), 0
+            )
+            if depth < 0.2:
+                _forget(truth[row], truth["kind"][row] != EMPTY)
+            elif depth < 0.55:
                 truth["head"][row] = truth["links"][row] = UNKNOWN
 
 
@@ -140,14 +195,16 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
     def near(cell: tuple[int, int]) -> complex:
         return complex(cell[0] + rng.uniform(-0.5, 0.5), cell[1] + rng.uniform(-0.5, 0.5))
 
-    if not layout.area:
-        for _ in range(rng.randint(1, 7)):
+    if not layout.area and rng.random() < 0.3:
+        clutter.keypad(rng, pen, SIDE // 2 * (1 + 1j), 1, skin.ground, rng.choice((5, 8, SIDE, SIDE)))
+    elif not layout.area:
+        for _ in range(rng.randint(1, 9)):
             painter = rng.choice([*clutter.BESIDE, *clutter.OVER, clutter.keypad, clutter.keypad])
-            painter(rng, pen, near(rng.choice(cells)), math.exp(rng.uniform(-0.5, 1.8)), skin.ground)
-    elif outside and rng.random() < 0.5:
+            painter(rng, pen, near(rng.choice(cells)), math.exp(rng.uniform(-0.4, 1.6)), skin.ground)
+    elif outside and rng.random() < 0.6:
         for _ in range(rng.randint(1, 3)):
             rng.choice(clutter.BESIDE[:-1])(
-                rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1, 0.7)), skin.ground
+                rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1.3, 0.8)), skin.ground
             )
     if rng.random() < 0.07:
         rng.choice(clutter.OVER)(rng, pen, near(rng.choice(cells)), rng.uniform(0.6, 2.5), skin.ground)
@@ -192,9 +249,9 @@ def _label_clutter(truth: Array, before: Image, after: Image) -> None:
     truth["node"][foreign] = 0
 
 
-def _degrade(rng: Random, image: Image, least_pitch: float) -> Image:
-    """Through a capture at some pitch, perhaps a JPEG, and the reader's own resampling."""
-    size = round(SIDE * least_pitch * (32 / least_pitch) ** rng.random())
+def _captured(rng: Random, image: Image, least_pitch: float) -> Image:
+    """As a screenshot at some pitch holds it, perhaps blurred and as a JPEG."""
+    size = round(SIDE * least_pitch * (42 / least_pitch) ** rng.random())
     halved = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     image = cv2.resize(
         halved if size < len(halved) * 0.7 else image, (size, size), interpolation=cv2.INTER_AREA
@@ -205,4 +262,4 @@ def _degrade(rng: Random, image: Image, least_pitch: float) -> Image:
     if rng.random() < 0.5:
         data = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(55, 92)])[1]
         image = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
-    return cv2.resize(image, (SIDE * CELL_PIXELS,) * 2, interpolation=cv2.INTER_LINEAR)
+    return image

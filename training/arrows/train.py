@@ -1,4 +1,4 @@
-"""Remakes the two shipped arrows models: `python -m training.arrows.train`."""
+"""Remakes the three shipped arrows models: `python -m training.arrows.train`."""
 
 import argparse
 from multiprocessing import Pool as Processes
@@ -11,8 +11,8 @@ from torch.nn import functional
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.vision.picture import Array
-from training.arrows.samples import THUMBNAIL, Pool, cell_batches, scout_batches
-from training.arrows.tiles import SIDE, TRUTH, UNKNOWN, random_tile
+from training.arrows.samples import THUMBNAIL, Pool, cell_batches, head_batches, scout_batches
+from training.arrows.tiles import MOST_CLOSE_UPS, SIDE, TRUTH, UNKNOWN, random_tile
 from training.trainer import convolution, export, fit
 
 
@@ -36,12 +36,25 @@ def cell_network() -> Any:
     )
 
 
+def head_network() -> Any:
+    return torch.nn.Sequential(
+        convolution(3, 32, 4, 2, 1),
+        convolution(32, 48, 3, 2),
+        Residual(48),
+        convolution(48, 64, 3, 2),
+        Residual(64),
+        convolution(64, 64, 3, 1, 0),
+        convolution(64, 96, 3, 1, 0),
+        torch.nn.Conv2d(96, ch.HEAD_CHANNELS, 1),
+    )
+
+
 def scout_network() -> Any:
     return torch.nn.Sequential(
         convolution(3, 32, 6, 4, 1),
-        convolution(32, 48, 4, 2, 1),
-        *(Residual(48) for _ in range(3)),
-        torch.nn.Conv2d(48, ch.SCOUT_CHANNELS, 1),
+        convolution(32, 64, 4, 2, 1),
+        *(Residual(64) for _ in range(3)),
+        torch.nn.Conv2d(64, ch.SCOUT_CHANNELS, 1),
     )
 
 
@@ -66,10 +79,16 @@ def cell_loss(outputs: Any, truth: Array) -> Any:
         one_of(out[..., ch.KIND], kind)
         + whether(out[..., ch.LINKS], links, on_board[..., None])
         + whether(out[..., ch.HEAD], head, on_board)
-        + 2 * one_of(out[..., ch.DIRECTION], torch.where(head > 0, head - 1, UNKNOWN))
-        + whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
+        + one_of(out[..., ch.DIRECTION], torch.where(head > 0, head - 1, UNKNOWN))
+        + 2 * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
         + 0.4 * (offsets * arrow[..., None]).sum()
     ) / kind.numel()
+
+
+def head_loss(outputs: Any, heads: Array) -> Any:
+    return functional.cross_entropy(
+        outputs.flatten(1), torch.from_numpy(np.where(heads == UNKNOWN, ch.NO_END, heads).astype(np.int64))
+    )
 
 
 def scout_loss(outputs: Any, truth: tuple[Array, Array, Array]) -> Any:
@@ -89,10 +108,14 @@ def scout_loss(outputs: Any, truth: tuple[Array, Array, Array]) -> Any:
 def render_pool(count: int, seed: int) -> Pool:
     side = SIDE * ch.CELL_PIXELS
     images, truths = np.empty((count, side, side, 3), np.uint8), np.empty((count, SIDE, SIDE), TRUTH)
+    close_ups = np.empty((count * MOST_CLOSE_UPS, ch.HEAD_PIXELS, ch.HEAD_PIXELS, 3), np.uint8)
+    heads: list[int] = []
     with Processes() as processes:
         for k, tile in enumerate(processes.imap(random_tile, range(seed << 20, (seed << 20) + count), 64)):
-            images[k], truths[k] = tile
-    return images, truths
+            images[k], truths[k] = tile.image, tile.truth
+            close_ups[len(heads) : len(heads) + len(tile.heads)] = tile.close_ups
+            heads += tile.heads.tolist()
+    return Pool(images, truths, close_ups[: len(heads)], np.array(heads, np.int8))
 
 
 def train(model: str, pool: Pool, steps: int, seed: int) -> None:
@@ -100,6 +123,7 @@ def train(model: str, pool: Pool, steps: int, seed: int) -> None:
     rng = Random(seed)
     network, batches, loss, path = {
         "cells": (cell_network(), cell_batches(rng, pool, 16), cell_loss, ch.CELLS_MODEL),
+        "heads": (head_network(), head_batches(rng, pool, 128), head_loss, ch.HEADS_MODEL),
         "scout": (scout_network(), scout_batches(rng, pool, 24), scout_loss, ch.SCOUT_MODEL),
     }[model]
     fit(network, ((torch.from_numpy(pixels), truth) for pixels, truth in batches), loss, steps=steps)
@@ -109,12 +133,13 @@ def train(model: str, pool: Pool, steps: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tiles", type=int, default=60_000, help="110 kB of memory each")
-    parser.add_argument("--cells", type=int, default=40_000, help="steps; 0 keeps the model")
-    parser.add_argument("--scout", type=int, default=15_000, help="steps; 0 keeps the model")
+    parser.add_argument("--tiles", type=int, default=60_000, help="160 kB of memory each")
+    parser.add_argument("--cells", type=int, default=24_000, help="steps; 0 keeps the model")
+    parser.add_argument("--scout", type=int, default=11_000, help="steps; 0 keeps the model")
+    parser.add_argument("--heads", type=int, default=16_000, help="steps; 0 keeps the model")
     options = parser.parse_args()
     pool = render_pool(options.tiles, options.seed)
-    for model in ("cells", "scout"):
+    for model in ("cells", "heads", "scout"):
         if steps := getattr(options, model):
             train(model, pool, steps, options.seed)
 

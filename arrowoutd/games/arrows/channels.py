@@ -1,4 +1,4 @@
-"""What the two networks take and give. Training and reading both go by this."""
+"""What the three networks take and give. Training and reading both go by this."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import numpy as np
 from arrowoutd.vision.picture import Array
 
 CELLS_MODEL = Path(__file__).with_name("cells.onnx")
+HEADS_MODEL = Path(__file__).with_name("heads.onnx")
 SCOUT_MODEL = Path(__file__).with_name("scout.onnx")
 
 # The cell network sees the picture resampled to this many pixels a cell, and answers for each cell.
@@ -24,6 +25,12 @@ CLIPPED = 17
 OFFSET = slice(18, 20)
 """From the cell's centre to the true one, in pitches."""
 CELL_CHANNELS = 20
+
+# The head network sees one end of an arrow close up, and says: a tail, one of the directions, or neither.
+HEAD_PITCH = 26
+HEAD_PIXELS = 40
+TAIL, POINTS, NO_END = 0, slice(1, 9), 9
+HEAD_CHANNELS = 10
 
 # The scout sees a thumbnail, and answers for each block of pixels.
 BLOCK = 8

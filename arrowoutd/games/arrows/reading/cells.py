@@ -46,6 +46,12 @@ class Cells:
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
 
+    def nearest(self, places: Array) -> tuple[Array, Array]:
+        """The columns and rows of the cells nearest to some pixels."""
+        last = np.array(self.logits.shape[1::-1]) - 1
+        x, y = np.clip(self.lattice.cells(places).round().astype(int), 0, last).T
+        return x, y
+
     def better_lattice(self, among: Array | int = 1) -> tuple[Lattice, float]:
         """The lattice that the network's offsets point to, and its greatest move, in pitches."""
         cells = np.argwhere(self.arrow * among > 0.9)[:, ::-1]
@@ -55,16 +61,14 @@ class Cells:
         lattice = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), np.ones(len(cells)))
         return lattice, float(np.abs(lattice.cells(self.lattice.pixels(cells)) - cells).max())
 
-    def with_second_looks(self, spots: Array) -> "Cells":
-        """Averages in the mirrored and turned views of the marked cells' surroundings."""
+    def with_second_looks(self, wanted: Array) -> "Cells":
+        """The marked cells read again, as the mean of four turned and mirrored views."""
         logits = self.logits.copy()
-        reach = cv2.dilate(spots.astype(np.uint8), np.ones((3, 3), np.uint8))
-        for left, top, right, bottom in _boxes(cv2.dilate(reach, np.ones((2 * CONTEXT - 1,) * 2, np.uint8))):
-            views = [
-                _read(self.picture, self.lattice, (left, top, right, bottom), view) for view in (1, 2, 3)
-            ]
-            window, wanted = logits[top:bottom, left:right], reach[top:bottom, left:right] > 0
-            window[wanted] = ((window + sum(views)) / 4)[wanted]
+        surroundings = cv2.dilate(wanted.astype(np.uint8), np.ones((2 * CONTEXT + 1,) * 2, np.uint8))
+        for box in _boxes(surroundings):
+            window = (slice(box[1], box[3]), slice(box[0], box[2]))
+            views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(4)], axis=0)
+            logits[window][wanted[window]] = views[wanted[window]]
         return replace(self, logits=logits)
 
 
@@ -89,13 +93,10 @@ def _busy(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Array:
     times = max(0, int(np.log2(lattice.mean_pitch / 3)))
     marks = cv2.morphologyEx(picture.halved(times), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     marks = cv2.cvtColor(cv2.threshold(marks, 9, 255, cv2.THRESH_BINARY)[1], cv2.COLOR_BGR2GRAY)
-    # Rules and the edges of bars and cards run right across the screen, and alone they are no reason to look.
-    for shape in ((1, marks.shape[1] * 3 // 4 | 1), (marks.shape[0] * 3 // 4 | 1, 1)):
-        lines = (
-            np.count_nonzero(marks, axis=int(shape[0] == 1), keepdims=True)
-            >= 0.97 * marks.shape[shape[0] == 1]
-        )
-        marks = marks * ~lines
+    # Rules and the edges of bars run right across the screen, and alone they are no reason to look.
+    rows_of_line = np.count_nonzero(marks, axis=1) >= 0.97 * marks.shape[1]
+    marks[:, np.count_nonzero(marks, axis=0) >= 0.97 * marks.shape[0]] = 0
+    marks[rows_of_line] = 0
     step = np.array(lattice.pitch) / (1 << times)
     first = (np.array(lattice.origin) + 0.5) / (1 << times) - 0.5
     marks = cv2.dilate(marks, np.ones((int(2.6 * step.max()) | 1,) * 2, np.uint8))

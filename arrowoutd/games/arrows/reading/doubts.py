@@ -1,6 +1,5 @@
 """The checks that stand between a reading and an answer."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -8,13 +7,17 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.extent import Extent, grown
+from arrowoutd.games.arrows.reading.choice import likely_lattices
+from arrowoutd.games.arrows.reading.extent import Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
 
 RETAKE = "Zoom in or take the screenshot again. If it is read no better, type the board into a board file."
+WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
+MOST_SLIP = 3
+"""A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
 
 @dataclass(frozen=True)
@@ -28,31 +31,30 @@ class Doubt:
 
 def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) -> list[Doubt]:
     """Every reason not to answer, the most telling first."""
-    checks = (_covered(extent), _unsure(extent, settings), _overlooked(extent, ink, survey, settings))
-    return [doubt for check in checks for doubt in check if doubt.spots.any()]
+    doubts = (
+        _covered(extent),
+        _in_flight(extent, ink),
+        _unclear_arrows(extent, settings),
+        _unclear_cells(extent, settings),
+        _unexplained_ink(extent, ink, settings),
+        _off_the_lattice(extent, survey),
+    )
+    return [doubt for doubt in doubts if doubt.spots.any()]
 
 
 def is_a_board(extent: Extent) -> bool:
-    """Whether this is a game at all. Back buttons and help screens have arrows too, but amid other things."""
+    """Whether this is a game at all. Back buttons and help screens have arrows too, amid other things."""
     if not extent.clear:
         return False
-    left, top, right, bottom = extent.box
-    foreign = extent.cells.foreign > 0.5
+    _, top, _, bottom = extent.box
+    foreign, rows = extent.foreign, len(extent.foreign)
     arrows = sum(len(path.cells) for path in extent.clear)
-    if arrows < 0.5 * foreign[top:bottom, left:right].sum() or arrows < 0.15 * extent.taken.sum():
+    if arrows < 0.5 * (foreign & extent.within()).sum() or arrows < 0.2 * extent.taken.sum():
         return False
     if len(extent.clear) >= 8:
         return True
-    rows = len(foreign)
-    in_the_middle = top < 0.75 * rows and bottom > 0.25 * rows
-    return bool(in_the_middle and foreign[round(0.28 * rows) : round(0.72 * rows)].sum() <= 1.5 * arrows)
-
-
-def _within_box(extent: Extent, margin: int = 0) -> Array:
-    left, top, right, bottom = extent.box
-    inside = np.zeros(extent.hidden.shape, bool)
-    inside[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin] = True
-    return inside & ~extent.hidden
+    in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
+    return bool(in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1)
 
 
 def _rays(extent: Extent) -> Array:
@@ -64,84 +66,104 @@ def _rays(extent: Extent) -> Array:
     return rays > 0
 
 
-def _covered(extent: Extent) -> Iterator[Doubt]:
-    foreign = (extent.cells.foreign > 0.5) & (extent.taken == 0)
+def _covered(extent: Extent) -> Doubt:
+    foreign, rays = extent.foreign, _rays(extent)
     hull = np.zeros_like(extent.taken)
     cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(extent.taken)), (1,))
-    rays = _rays(extent)
     # A button in the corner of a shaped board's box is beside the board, unless an arrow would fly into it.
-    spots = foreign & _within_box(extent) & ((hull > 0) | rays | grown(extent.taken, 1))
-    crowd = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False)
-    spots |= foreign & (crowd == 1) & (extent.cells.foreign > 0.9) & rays & _within_box(extent, 1)
-    for path in extent.paths:
-        if len(path.cells) > 1:
-            (x, y), (u, v) = path.cells[-1], path.cells[-2]
-            behind = (min(max(2 * y - v, 0), len(spots) - 1), min(max(2 * x - u, 0), spots.shape[1] - 1))
-            spots[behind] |= foreign[behind] and crowd[behind] > 3 and not extent.hidden[behind]
-    yield Doubt(
-        "board_covered",
+    spots = foreign & extent.within() & ((hull > 0) | rays | grown(extent.taken, 1))
+    alone = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False) == 1
+    spots |= foreign & alone & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    spots |= foreign & _led_into(extent, -2.5)
+    what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
-        "or an element such as a portal that these rules don't cover",
-        "Wait until the board is still and uncovered, and take the screenshot again.",
-        spots,
+        "or an element such as a portal that these rules don't cover"
     )
+    return Doubt("board_covered", what, WAIT, spots)
 
 
-def _unsure(extent: Extent, settings: Settings) -> Iterator[Doubt]:
-    unsure = [path for path in extent.paths if path.confidence < settings.min_confidence]
-    if unsure:
-        worst = min(unsure, key=lambda path: path.margin)
-        spots = np.zeros(extent.hidden.shape, bool)
-        for path in unsure:
-            x, y = np.array(path.cells if path is worst or not path.headed else path.cells[:1]).T
-            spots[y, x] = True
-        yield Doubt(
-            "arrow_unclear",
-            f"{len(unsure)} of {len(extent.paths)} arrows are unclear. For the worst it is unclear {worst.doubt}: "
-            f"confidence {worst.confidence:.2f}, and arrows.min_confidence is {settings.min_confidence}",
-            RETAKE,
-            spots,
-        )
-    chance = np.where(_within_box(extent, 1) & (extent.taken == 0), extent.cells.arrow, 0)
-    chance[~_within_box(extent) & grown(extent.cells.foreign > 0.5, 1)] = 0
-    yield Doubt(
-        "arrow_unclear",
+def _led_into(extent: Extent, least: float) -> Array:
+    """The free cells that a tail may run on into."""
+    tails = np.zeros_like(extent.hidden)
+    for path in extent.paths:
+        tails[path.cells[-1][::-1]] = True
+    leads = np.pad((extent.cells.logits[..., ch.LINKS] > least) & tails[..., None], ((1, 1), (1, 1), (0, 0)))
+    into = leads[2:, 1:-1, 0] | leads[1:-1, :-2, 1] | leads[:-2, 1:-1, 2] | leads[1:-1, 2:, 3]
+    return np.asarray(into & (extent.taken == 0) & ~extent.hidden)
+
+
+def _in_flight(extent: Extent, ink: Ink) -> Doubt:
+    """A snake slides along the lattice's lines, so only the place of its head shows that it moves."""
+    free, spots = np.pad((extent.taken == 0) & ~extent.hidden, 2), np.zeros_like(extent.hidden)
+    straight, loose = [], []
+    for path in extent.clear:
+        (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
+        if path.cells[1:2] == [(x - dx, y - dy)]:
+            straight.append(path)
+            if all(free[y + 2 + k * dy, x + 2 + k * dx] for k in (1, 2)):
+                loose.append(path)
+    if len(straight) >= 4:
+        reach = ch.CELL_PIXELS * 5 // 8
+        usual = np.median([ink.along(path)[reach + 2 : -reach - 2] for path in straight[:40]], axis=0)
+        for path in loose:
+            errors = cv2.matchTemplate(
+                ink.along(path)[2:-2].astype(np.float32), usual.astype(np.float32), cv2.TM_SQDIFF
+            )
+            at_rest = errors[reach - MOST_SLIP + 1 : reach + MOST_SLIP].min()
+            spots[path.cells[0][::-1]] = (
+                abs(errors.argmin() - reach) > MOST_SLIP and errors.min() < 0.45 * at_rest
+            )
+    return Doubt("board_covered", "An arrow is in flight: its head is between two cells", WAIT, spots)
+
+
+def _unclear_arrows(extent: Extent, settings: Settings) -> Doubt:
+    unclear = [path for path in extent.paths if path.confidence < settings.min_confidence]
+    worst = min(extent.paths, key=lambda path: path.margin)
+    spots = mask_of([path for path in unclear if path is worst or not path.headed], extent.hidden.shape) > 0
+    for path in unclear:
+        spots[path.cells[0][::-1]] = True
+    what = (
+        f"{len(unclear)} of {len(extent.paths)} arrows can't be read surely. Of the worst it is unclear "
+        f"{worst.doubt}: confidence {worst.confidence:.2f}, "
+        f"and arrows.min_confidence is {settings.min_confidence}"
+    )
+    return Doubt("arrow_unclear", what, RETAKE, spots)
+
+
+def _unclear_cells(extent: Extent, settings: Settings) -> Doubt:
+    quiet = extent.playfield & ~grown(extent.cells.foreign > 0.5, 1) & ~extent.hidden
+    # Far from the board, only a cell that looks much like an arrow is a worry.
+    weight = np.maximum(extent.within() | (quiet & extent.within(1)), 0.2 * quiet)
+    chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
+    what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "
-        f"and arrows.min_confidence is {settings.min_confidence}",
-        RETAKE,
-        chance > 1 - settings.min_confidence,
+        f"and arrows.min_confidence is {settings.min_confidence}"
     )
+    return Doubt("arrow_unclear", what, RETAKE, chance > 1 - settings.min_confidence)
 
 
-def _overlooked(extent: Extent, ink: Ink, survey: Survey, settings: Settings) -> Iterator[Doubt]:
-    cells, (left, top, right, bottom) = extent.cells, ink.box
-    shares = np.zeros(extent.hidden.shape)
-    shares[top:bottom, left:right] = ink.shares
-    empty = _within_box(extent) & (extent.taken == 0) & (cells.kinds[..., ch.EMPTY] > 0.5)
+def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
+    empty = extent.within() & (extent.taken == 0) & (extent.cells.kinds[..., ch.EMPTY] > 0.5)
     # Dots that mark every empty cell are part of the skin.
-    usual = np.percentile(shares[empty], 70) if empty.sum() >= 8 else 0
-    excess = np.where(empty, shares - usual, 0)
+    usual = np.percentile(ink.shares[empty], 80) if empty.sum() >= 6 else 0
+    excess = np.pad(np.where(empty, ink.shares - usual, 0), 1)
     for path in extent.paths:
         (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
-        if path.headed and top <= y + dy < bottom and left <= x + dx < right:
-            excess[y + dy, x + dx] -= 0.3  # a long tip, or a tongue
-    yield Doubt(
-        "unexplained_ink",
+        excess[y + dy + 1, x + dx + 1] -= 0.4 * path.headed  # a long tip, or a tongue
+    what = (
         f"A cell that was read as empty is {excess.max():.2f} ink, "
-        f"and arrows.max_unexplained_ink is {settings.max_unexplained_ink}",
-        RETAKE,
-        excess > settings.max_unexplained_ink,
+        f"and arrows.max_unexplained_ink is {settings.max_unexplained_ink}"
     )
-    nodes = survey.near(cells.lattice.mean_pitch)
-    x, y = np.clip(
-        cells.lattice.cells(nodes[:, :2]).round().astype(int), 0, np.array(shares.shape[::-1]) - 1
-    ).T
-    stray = np.zeros(shares.shape, np.float32)
-    np.add.at(stray, (y, x), nodes[:, WEIGHT] * (nodes[:, WEIGHT] > 0.6))
-    stray[grown(extent.taken, 1) | extent.hidden] = 0
-    yield Doubt(
-        "unexplained_ink",
-        "There seem to be more arrows, which do not lie on the board's lattice",
-        "Wait until the board is still, and take the screenshot again.",
-        (stray > 0) & (cv2.boxFilter(stray, -1, (5, 5), normalize=False) > 1.4),
-    )
+    return Doubt("unexplained_ink", what, RETAKE, excess[1:-1, 1:-1] > settings.max_unexplained_ink)
+
+
+def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
+    """Where the scout saw arrows and the reading has none, see whether another lattice finds some."""
+    cells, spots = extent.cells, np.zeros_like(extent.hidden)
+    x, y = cells.nearest(survey.nodes[:, :2])
+    unread = extent.playfield & ~grown(extent.taken, 1) & ~extent.hidden
+    stray = unread[y, x] & (survey.nodes[:, WEIGHT] > 0.5)
+    if stray.sum() >= 2:
+        nodes = Survey(survey.nodes[stray], None)
+        spots[y[stray], x[stray]] = bool(likely_lattices(cells.picture, nodes, 0.8, only_at_nodes=True))
+    return Doubt("unexplained_ink", "There seem to be more arrows, off the board's lattice", WAIT, spots)

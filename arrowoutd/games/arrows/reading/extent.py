@@ -37,6 +37,22 @@ class Extent:
         return left, top, left + width, top + height
 
     @cached_property
+    def foreign(self) -> Array:
+        return np.asarray((self.cells.foreign > 0.5) & (self.taken == 0) & ~self.hidden)
+
+    @cached_property
+    def playfield(self) -> Array:
+        """The rows between the toolbars."""
+        return ~_toolbar_rows(self.cells)[:, None]
+
+    def within(self, margin: int = 0) -> Array:
+        """The trusted cells of the board's box."""
+        left, top, right, bottom = self.box
+        inside = np.zeros_like(self.hidden)
+        inside[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin] = True
+        return np.asarray(inside & ~self.hidden)
+
+    @cached_property
     def clear(self) -> list[Path]:
         return [path for path in self.paths if path.headed and path.margin > CLEAR]
 
@@ -59,8 +75,9 @@ def find_extent(cells: Cells) -> Extent:
     if not whole.paths:
         return whole
     cut, hidden = [], hidden.copy()
+    clipped = _clipped_by_side(whole)
     for side, (axis, outward) in _SIDES.items():
-        if (first := _first_hidden(whole, axis, outward)) is not None:
+        if (first := _first_hidden(whole, axis, outward, clipped[side])) is not None:
             cut.append(side)
             hidden |= np.expand_dims(outward * (np.arange(hidden.shape[1 - axis]) - first) >= 0, axis)
     if not cut:
@@ -71,24 +88,24 @@ def find_extent(cells: Cells) -> Extent:
 
 
 def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
-    """The largest group of clear arrows, and every other path that is not plainly part of the screen's furniture."""
+    """The largest group of clear arrows, and every other path that is not plainly part of the interface."""
     shape = cells.arrow.shape
     clear = [path for path in paths if path.headed and path.margin > CLEAR]
     if not clear:
         return []
-    foreign = cells.foreign > 0.5
+    foreign, toolbars = cells.foreign > 0.5, _toolbar_rows(cells)
     crowded, busy_rows = grown(foreign, 1), foreign.any(axis=1)
     _, groups = cv2.connectedComponents(grown(mask_of(clear, shape), 1).astype(np.uint8))
     sizes = np.zeros(groups.max() + 1)
     for path in clear:
-        sizes[groups[path.cells[0][::-1]]] += len(path.cells) * (0.1 if _in_toolbar(cells, path) else 1)
+        sizes[groups[path.cells[0][::-1]]] += len(path.cells) * (0.1 if toolbars[path.cells[0][1]] else 1)
     main = groups == sizes.argmax()
     core = [path for path in clear if main[path.cells[0][::-1]]]
 
     def is_button(path: Path) -> bool:
         x, y = np.array(path.cells).T
         small = len(x) == 1 or len(x) * cells.lattice.mean_pitch < 0.12 * cells.picture.width
-        return bool(small and _in_toolbar(cells, path) and busy_rows[y].any())
+        return bool(small and toolbars[y].all() and busy_rows[y].any())
 
     in_core = set(map(id, core))
     core += [p for p in clear if id(p) not in in_core and not is_button(p) and not crowded[p.cells[0][::-1]]]
@@ -103,40 +120,55 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
         if near[y, x].any():
             return bool(sure > 0.9 or path.headed or not crowded[y, x].all())
         clipped = cells.logits[y, x, ch.CLIPPED].max() > 0
-        if is_button(path) or (_in_toolbar(cells, path) and not clipped and not path.headed):
+        if is_button(path) or (toolbars[y].all() and not clipped and not path.headed):
             return False
         return bool(sure > 0.8 and (crowded[y, x].mean() < 0.5 or (path.headed and path.margin > CLEAR)))
 
     return [path for path in paths if id(path) in in_core or belongs(path)]
 
 
-def _in_toolbar(cells: Cells, path: Path) -> bool:
-    level = (cells.lattice.origin[1] + path.cells[0][1] * cells.lattice.pitch[1]) / cells.picture.height
-    return not TOOLBARS[0] < level < TOOLBARS[1]
-
-
-def _first_hidden(whole: Extent, axis: int, outward: int) -> int | None:
-    """The first row or column on that side that can't be trusted, if the board may go on there."""
-    cells = whole.cells
-    first, last = whole.box[axis], whole.box[axis + 2] - 1
-    size, origin, pitch = (
-        cells.picture.pixels.shape[1 - axis],
-        cells.lattice.origin[axis],
-        cells.lattice.pitch[axis],
+def _toolbar_rows(cells: Cells) -> Array:
+    levels = cells.lattice.origin[1] + np.arange(len(cells.logits)) * cells.lattice.pitch[1]
+    return np.asarray(
+        (levels < TOOLBARS[0] * cells.picture.height) | (levels > TOOLBARS[1] * cells.picture.height)
     )
-    margins = ((origin + first * pitch + 0.5) / pitch, (size - 0.5 - origin - last * pitch) / pitch)
-    edge, (depth, opposite) = (last, margins[::-1]) if outward > 0 else (first, margins)
-    # With lines as the first axis, one piece of code serves all four sides.
-    taken, logits = (whole.taken, cells.logits) if axis else (whole.taken.T, cells.logits.swapaxes(0, 1))
-    clipped = np.where(taken > 0, logits[..., ch.CLIPPED], -np.inf)
+
+
+def _clipped_by_side(whole: Extent) -> dict[Side, Array]:
+    """The cells, as rows of x and y, whose ink is cut off on each side of the board."""
+    cells = np.argwhere((whole.cells.logits[..., ch.CLIPPED] > 0) & grown(whole.taken, 1))[:, ::-1]
+    near = {
+        side: np.abs(cells[:, axis] - _edge(whole, axis, outward)) <= 1
+        for side, (axis, outward) in _SIDES.items()
+    }
+    in_corner = np.sum(list(near.values()), axis=0) > 1
+    # A cell in a corner counts for the side that is cut anyway, and for both only if neither is.
+    proven = {side: (near[side] & ~in_corner).any() or _depth(whole, *_SIDES[side]) < 1 for side in _SIDES}
+    explained = np.any([near[side] & proven[side] for side in _SIDES], axis=0)
+    return {side: cells[near[side] & (proven[side] | ~explained)] for side in _SIDES}
+
+
+def _edge(whole: Extent, axis: int, outward: int) -> int:
+    return whole.box[axis + 2] - 1 if outward > 0 else whole.box[axis]
+
+
+def _depth(whole: Extent, axis: int, outward: int) -> float:
+    """From the board's outermost line to the picture's edge, in pitches."""
+    lattice, size = whole.cells.lattice, whole.cells.picture.pixels.shape[1 - axis]
+    at = lattice.origin[axis] + _edge(whole, axis, outward) * lattice.pitch[axis] + 0.5
+    return (size - at if outward > 0 else at) / lattice.pitch[axis]
+
+
+def _first_hidden(whole: Extent, axis: int, outward: int, clipped: Array) -> int | None:
+    """The first row or column on that side that can't be trusted, if the board may go on there."""
+    edge, depth = _edge(whole, axis, outward), _depth(whole, axis, outward)
     at_screen_edge = edge + outward * int(np.floor(depth - 0.6) + 1)
-    marked = [line for line in (edge - outward, edge) if 0 <= line < len(taken) and clipped[line].max() > 0]
-    if marked:
-        return at_screen_edge if depth < 1.3 else marked[0]
+    if len(clipped):
+        return at_screen_edge if depth < 1.3 else outward * int((outward * clipped[:, axis]).min())
     if depth > 1.05:
         return None
     # The next line would be off the screen. Had there been one, some body would likely cross to it.
-    crossing = float((logits[..., ch.LINKS][..., 1 + axis][taken > 0] > 0).mean())
-    unlikely = (1 - crossing) ** int(taken[edge].sum()) < 0.02
-    centred = abs(depth - opposite) < 0.3
+    crossing = float((whole.cells.logits[whole.taken > 0, ch.LINKS.start + 1 + axis] > 0).mean())
+    unlikely = (1 - crossing) ** int(whole.taken.take(edge, 1 - axis).sum()) < 0.02
+    centred = abs(depth - _depth(whole, axis, -outward)) < 0.3
     return None if depth > 0.25 and (unlikely or centred) else at_screen_edge

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows.channels import CELL_PIXELS
-from arrowoutd.games.arrows.reading.cells import Box
 from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.games.arrows.settings import Settings
+from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
 RIM = 4
@@ -17,24 +18,33 @@ RIM = 4
 
 @dataclass(frozen=True)
 class Ink:
-    box: Box
+    corner: Cell
     mask: Array
+    """Of the board and one cell around it, from `corner`."""
     shares: Array
-    """How much of each cell's middle is ink, for the cells of the box."""
+    """How much of each cell's middle is ink; 0 off the board."""
+
+    def along(self, path: Path) -> Array:
+        """The head's cell with the ones behind and ahead, turned to point up. Not for diagonal heads."""
+        x, y = (np.array(path.cells[0]) - self.corner - 1) * CELL_PIXELS
+        around = self.mask[y : y + 3 * CELL_PIXELS, x : x + 3 * CELL_PIXELS]
+        return np.rot90(around, DIRECTIONS.index(path.direction) // 2)[:, CELL_PIXELS + 1 : -CELL_PIXELS - 1]
 
 
 def find_ink(extent: Extent, settings: Settings) -> Ink:
     """Ink is an edge nearly as strong as those of this picture's arrows, so no colour is assumed."""
-    left, top, right, bottom = box = extent.box
-    image = extent.cells.pixels(box)
+    left, top, right, bottom = extent.box
+    image = extent.cells.pixels((left - 1, top - 1, right + 1, bottom + 1))
     edges = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     blue, green, red = cv2.split(edges)
     strength = cv2.max(cv2.max(blue, green), red)
-    centres = (slice(CELL_PIXELS // 2, None, CELL_PIXELS),) * 2
+    centres = (slice(CELL_PIXELS * 3 // 2, -CELL_PIXELS, CELL_PIXELS),) * 2
     strongest = cv2.dilate(strength, np.ones((CELL_PIXELS, CELL_PIXELS), np.uint8))[centres]
     contrast = float(np.median(strongest[extent.taken[top:bottom, left:right] > 0]))
     mask = cv2.threshold(strength, settings.ink_contrast * contrast, 255, cv2.THRESH_BINARY)[1]
     if settings.min_saturation or settings.min_value:
         floors = np.array([0, settings.min_saturation, settings.min_value])
         mask &= cv2.inRange(cv2.cvtColor(image, cv2.COLOR_BGR2HSV), floors, np.array([255, 255, 255]))
-    return Ink(box, mask, cv2.blur(mask, (CELL_PIXELS - 2 * RIM,) * 2)[centres] / 255)
+    shares = np.zeros(extent.hidden.shape)
+    shares[top:bottom, left:right] = cv2.blur(mask, (CELL_PIXELS - 2 * RIM,) * 2)[centres] / 255
+    return Ink((left - 1, top - 1), mask, shares)

@@ -1,6 +1,6 @@
 """The order of the reading, and the decision to answer, refuse or pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -8,8 +8,10 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
 from arrowoutd.games.arrows.reading.cells import Cells, probe, read_cells
+from arrowoutd.games.arrows.reading.choice import MOST_DRIFT, likely_lattices
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
+from arrowoutd.games.arrows.reading.ends import look_closely
 from arrowoutd.games.arrows.reading.extent import Extent, find_extent, grown, mask_of
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.scout import Survey, survey
@@ -21,8 +23,6 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Picture
 
-MOST_DRIFT = 0.08
-"""A lattice that is off by more of a pitch than this, anywhere on the board, is corrected and read again."""
 SECOND_LOOK = 5.0
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
@@ -34,21 +34,14 @@ class Attempt:
     ink: Ink
     doubts: list[Doubt]
 
-    @property
-    def area(self) -> float:
-        """The pixels that its clear arrows account for."""
-        return sum(len(path.cells) for path in self.extent.clear) * self.extent.cells.lattice.mean_pitch**2
-
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
     picture, corner = _board_area(picture, settings)
     seen = survey(picture)
     best: Attempt | None = None
-    for lattice in _lattices(picture, seen, settings)[:2]:
-        if lattice.mean_pitch < settings.min_pitch:
-            if best is None:
-                raise _too_small(picture, lattice.mean_pitch, settings)
-        elif attempt := _attempt(read_cells(picture, lattice), seen, settings):
+    lattices = [found for found in likely_lattices(picture, seen) if found.mean_pitch <= settings.max_pitch]
+    for lattice in lattices[:2]:
+        if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             # A second lattice must not win by seeing less of what troubled the first.
             if best is None or (not attempt.doubts and _sees_all_of(attempt, best)):
                 best = attempt
@@ -58,13 +51,18 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
         if seen.too_fine and seen.too_fine < settings.min_pitch:
             raise _too_small(picture, seen.too_fine, settings)
         raise NotThisGame
+    if (pitch := best.extent.cells.lattice.mean_pitch) < settings.min_pitch:
+        if len(best.extent.clear) < 8:
+            raise NotThisGame
+        raise _too_small(picture, pitch, settings)
     return _verdict(best, corner, settings)
 
 
 def warm_up() -> None:
     blank = Picture(np.zeros((64, 64, 3), np.uint8))
     survey(blank)
-    probe(blank, Lattice((0, 0), (16, 16)), (32, 32))
+    cells = probe(blank, Lattice((0, 0), (16, 16)), (32, 32))
+    look_closely(replace(cells, logits=np.zeros_like(cells.logits)))
 
 
 def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
@@ -79,55 +77,36 @@ def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
     return picture, (left, top)
 
 
-def _lattices(picture: Picture, seen: Survey, settings: Settings) -> list[Lattice]:
-    """The proposals on which the cell network sees arrows, the one with the most clear heads first."""
-    rated = []
-    for lattice, centre in seen.proposals():
-        if lattice.mean_pitch > settings.max_pitch:
-            continue
-        cells = probe(picture, lattice, centre)
-        inner = (slice(1, -1),) * 2
-        sure = cells.arrow[inner] > 0.9
-        if not sure.any():
-            continue
-        unsure = (cells.arrow[inner] > 0.1) & ~sure | (cells.foreign[inner] > 0.5) & grown(sure, 1)
-        quality = sure.sum() / (sure.sum() + unsure.sum())
-        better, drift = cells.better_lattice()
-        if quality > 0.3:
-            # A small window knows the phase better than the pitch.
-            whole = not sure[[0, -1]].any() and not sure[:, [0, -1]].any() and len(seen.nodes) < 30
-            rated.append((quality - 0.1 * len(rated), better if whole and drift > MOST_DRIFT else lattice))
-        if quality > 0.95 and sure.sum() >= 12 and len(rated) == 1:
-            break
-    return [lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0])]
-
-
 def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
-    extent = find_extent(cells)
+    extent = find_extent(look_closely(cells))
     if not extent.clear:
         return None
     better, drift = cells.better_lattice(extent.taken)
     if drift > MOST_DRIFT:
-        extent = find_extent(read_cells(cells.picture, better))
+        extent = find_extent(look_closely(read_cells(cells.picture, better)))
+    if not (attempt := _checked(extent, seen, settings)):
+        return None
+    shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
+    if not (shaky or attempt.doubts) or len(shaky) > MOST_SECOND_LOOKS:
+        return attempt
+    spots = grown(
+        np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
+    )
+    return _checked(find_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+
+
+def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     if not is_a_board(extent):
         return None
     ink = find_ink(extent, settings)
-    doubts = find_doubts(extent, ink, seen, settings)
-    shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
-    if (shaky or doubts) and len(shaky) <= MOST_SECOND_LOOKS:
-        spots = np.any([mask_of(shaky, extent.hidden.shape), *(doubt.spots for doubt in doubts)], axis=0)
-        extent = find_extent(extent.cells.with_second_looks(spots))
-        if not is_a_board(extent):
-            return None
-        ink = find_ink(extent, settings)
-        doubts = find_doubts(extent, ink, seen, settings)
-    return Attempt(extent, ink, doubts)
+    return Attempt(extent, ink, find_doubts(extent, ink, seen, settings))
 
 
 def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
-    lattice, taken = attempt.extent.cells.lattice, grown(attempt.extent.taken, 1)
-    places = earlier.extent.cells.lattice.pixels(np.argwhere(earlier.extent.taken)[:, ::-1])
-    x, y = np.clip(lattice.cells(places).round().astype(int), 0, np.array(taken.shape[::-1]) - 1).T
+    taken = grown(attempt.extent.taken, 1)
+    x, y = attempt.extent.cells.nearest(
+        earlier.extent.cells.lattice.pixels(np.argwhere(earlier.extent.taken)[:, ::-1])
+    )
     return bool(taken[y, x].all()) and len(attempt.extent.clear) >= len(earlier.extent.clear)
 
 

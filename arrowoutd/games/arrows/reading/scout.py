@@ -54,7 +54,8 @@ def survey(picture: Picture) -> Survey:
     first = 0
     while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
         first += 1
-    nodes, fine, pitch = _look(picture.halved(first), first, (0, 0))
+    image = picture.halved(first)
+    nodes, fine, pitch = _look(image, first, (0, 0))
     found = [nodes]
     times = first + 1
     while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
@@ -69,10 +70,26 @@ def survey(picture: Picture) -> Survey:
         centre = 2 * (corner + (peak + 0.5) * ch.BLOCK)
         room = np.maximum(np.array(image.shape[1::-1]) - CLOSE_UP, 0)
         left, top = corner = tuple(np.clip(centre - CLOSE_UP / 2, 0, room).astype(int).tolist())
-        nodes, fine, pitch = _look(image[top : top + CLOSE_UP, left : left + CLOSE_UP], times, corner)
+        image = image[top : top + CLOSE_UP, left : left + CLOSE_UP]
+        nodes, fine, pitch = _look(image, times, corner)
         found.append(nodes)
     sure = fine > 0.9
-    return Survey(np.concatenate(found), float(np.median(pitch[sure])) if sure.sum() >= 40 else None)
+    too_fine = sure.sum() >= 40 and _is_ruled(image, sure)
+    return Survey(np.concatenate(found), float(np.median(pitch[sure])) if too_fine else None)
+
+
+def _is_ruled(image: Image, blocks: Array) -> bool:
+    """Whether lines repeat across and down those blocks. To the scout alone, fabric looks like a fine board."""
+    left, top, width, height = (ch.BLOCK * k for k in cv2.boundingRect(blocks.astype(np.uint8)))
+    grey = cv2.cvtColor(image[top : top + height, left : left + width], cv2.COLOR_BGR2GRAY)
+    for axis in (0, 1):
+        profile = grey.mean(axis=axis)
+        power = np.abs(np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile))))[
+            len(profile) // 8 :
+        ]
+        if power.max() <= 6 * np.median(power):
+            return False
+    return True
 
 
 def _look(image: Image, times: int, corner: tuple[int, int]) -> tuple[Array, Array, Array]:

@@ -1,0 +1,73 @@
+"""A second opinion on the ends of arrows, from a network that sees each one close up."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.vision.net import infer
+from arrowoutd.vision.picture import Array
+
+CERTAIN = 7.0
+ALWAYS = 48
+"""This many ends get a close look however certain they seem; the least certain go first."""
+BATCH = 64
+# The two networks err differently, but not independently, so their weights sum to less than two.
+FAR, NEAR = 0.55, 0.8
+
+
+def look_closely(cells: Cells, only: Array | None = None) -> Cells:
+    """Adds the head network's evidence. The cells marked in `only` get it from four views."""
+    y, x = _ends(cells, only)
+    if not len(y):
+        return cells
+    close_ups = np.stack(
+        [_close_up(cells, column, row) for column, row in zip(x.tolist(), y.tolist(), strict=True)]
+    )
+    near = np.mean([_seen_as(close_ups, view) for view in range(1 if only is None else 4)], axis=0)
+    head = np.logaddexp.reduce(near[:, ch.POINTS], axis=1)
+    is_end = np.logaddexp(head, near[:, ch.TAIL]) - near[:, ch.NO_END]
+    logits = cells.logits.copy()
+    logits[y, x, ch.HEAD] = FAR * logits[y, x, ch.HEAD] + NEAR * (head - near[:, ch.TAIL])
+    logits[y, x, ch.DIRECTION] = FAR * logits[y, x, ch.DIRECTION] + NEAR * near[:, ch.POINTS]
+    # A plain tail looks like any line's end, so only a head speaks for an arrow.
+    logits[y, x, ch.ARROW] += FAR * np.minimum(is_end, np.clip(head - near[:, ch.NO_END], 0, CERTAIN))
+    return replace(cells, logits=logits)
+
+
+def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
+    logits = cells.logits
+    filled = cells.kinds[..., ch.EMPTY] < 0.95
+    # A lone tile is easily taken for a wall or a button.
+    other = (filled & (cells.arrow < 0.5)).astype(np.uint8)
+    alone = cv2.boxFilter(other, -1, (3, 3), normalize=False) <= 2
+    ends = ((logits[..., ch.LINKS] > 0).sum(axis=2) < 2) & ((cells.arrow > 0.03) | (filled & alone))
+    y, x = np.nonzero(ends if only is None else ends & only)
+    ranked, head = np.sort(logits[y, x, ch.DIRECTION], axis=1), logits[y, x, ch.HEAD]
+    kinds = logits[y, x, ch.KIND]
+    certainty = np.minimum(
+        np.where(head > 0, np.minimum(head, ranked[:, -1] - ranked[:, -2]), -2 * head),
+        np.where(
+            kinds.argmax(axis=1) == ch.ARROW, 1.5 * (kinds[:, ch.ARROW] - np.sort(kinds, axis=1)[:, -2]), 0
+        ),
+    )
+    chosen = np.argsort(certainty)[: max(ALWAYS, np.count_nonzero(certainty < CERTAIN))]
+    return y[chosen], x[chosen]
+
+
+def _close_up(cells: Cells, column: int, row: int) -> Array:
+    across, down = np.array(cells.lattice.pitch) * ch.HEAD_PIXELS / ch.HEAD_PITCH
+    window = replace(cells.lattice.from_cell(column, row), pitch=(across, down))
+    return window.resample(cells.picture, 1, 1, ch.HEAD_PIXELS, ch.BEYOND_PICTURE)
+
+
+def _seen_as(close_ups: Array, quarter_turns: int) -> Array:
+    turned = np.rot90(close_ups, quarter_turns, axes=(1, 2))
+    batches = [
+        infer(ch.HEADS_MODEL, ch.as_input(turned[k : k + BATCH])) for k in range(0, len(turned), BATCH)
+    ]
+    logits = np.concatenate(batches)[..., 0, 0]
+    logits[:, ch.POINTS] = np.roll(logits[:, ch.POINTS], 2 * quarter_turns, axis=1)
+    return logits
