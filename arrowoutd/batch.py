@@ -61,7 +61,7 @@ def _in_workers(paths: Sequence[Path], request: Request, jobs: int | None) -> It
                 crash = Failure(code="crashed", message=message, advice=advice)
                 yield _deliver(path, Outcome.of_failure(Input.unread(path.name), crash), request)
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

@@ -13,9 +13,15 @@ MAX_DEPTH = 20
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _ROW = r"#[#.*?\dF]*"
-_ROW_AFTER_DASH = re.compile(rf"[ \t]*({_ROW})(\s+#.*)?\s*$")
+_ROW_AFTER_DASH = re.compile(rf"[ \t]*({_ROW})(\s+#.*[a-z]|\s*$)")
 _ROW_IN_BRACKETS = re.compile(rf"[\s,]*({_ROW})\s*(?:[,\]]|$)")
 _QUOTES = "Put quotes around text that begins with #, * or another sign"
+_HINTS = {
+    "\t": "Indent with spaces, not tabs",
+    r"[-:\[,]\s*[#*@%`&?]": _QUOTES,
+    r"\\": r"In double quotes, write \ as \\",
+    "\xa0": "The file has no-break spaces, as pasted text may; type plain ones",
+}
 
 
 class DocumentError(Exception):
@@ -61,9 +67,8 @@ def parse_yaml(data: bytes) -> Any:
         mark = error.context_mark if error.context and "block" not in error.context else error.problem_mark
         number = min(mark.line, len(builder.lines) - 1) if mark else 0
         line = builder.lines[number]
-        hint = ". Indent with spaces, not tabs" if "\t" in line else ""
-        hint = hint or (f". {_QUOTES}" if re.search(r"[-:\[,]\s*[#*@%`&?]", line) else "")
-        hint = hint or (". In double quotes, write \\ as \\\\" if "\\" in line else "")
+        near = line if "\xa0" not in text else line + "\xa0"  # its effect shows on a later line
+        hint = next((f". {advice}" for sign, advice in _HINTS.items() if re.search(sign, near)), "")
         raise DocumentError(
             f"line {number + 1}: not valid YAML at {line.strip()[:60]!r} ({error.problem}){hint}"
         ) from None

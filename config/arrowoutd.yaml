@@ -2,8 +2,8 @@
 # After a change, run `arrowoutd config check`.
 
 # The games to look for in pictures.
-# Allowed: a list with a length of at least 1, each item arrows.
-games: [arrows]
+# Allowed: a list with a length of at least 1, each item one of arrows, mines.
+games: [arrows, mines]
 
 watch:
   # The folders to watch when the command names none.
@@ -12,7 +12,7 @@ watch:
 
   # The games to look for in a folder and below it, such as {~/robot: [tictactoe]}.
   # Allowed: keys with values, each key a path and each value a list with a length of at least 1, each
-  # item arrows.
+  # item one of arrows, mines.
   folder_games: {}
 
   # How long a file must be still before it is read. A whole PNG never waits.
@@ -124,3 +124,20 @@ arrows:
   # The most ink that a cell read as empty may hold.
   # Allowed: a number from 0 to 1 (share of a cell's middle).
   max_unexplained_ink: 0.3
+
+mines:
+  # About how long the exact odds may take before they are estimated instead.
+  # Allowed: a whole number from 1 to 2000 (ms).
+  time_limit_ms: 500
+
+  # The share of cells taken to be mines where there is no counter and no standard size.
+  # Allowed: a number from 0.01 to 0.9.
+  usual_density: 0.17
+
+  # A picture is refused if any tile is read with less confidence than this.
+  # Allowed: a number from 0.5 to 1.
+  min_confidence: 0.9
+
+  # Read the mine counter. Without it, nothing certain rests on the total.
+  # Allowed: true or false.
+  read_counter: true

@@ -26,6 +26,7 @@ def test_rows_of_a_nested_list():
 
 
 def test_real_comments_stay_comments():
+    assert parse_yaml(b"- # # #") == [None]
     assert parse_yaml(b"- #1\n  id: 1\n- # none yet\n- [a, # first\n   b]\n") == [
         {"id": "1"},
         None,
@@ -48,6 +49,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
     [
         ("a: 1\nb: 2\na: 3", "line 3: the key 'a' is given twice"),
         ("a:\n\tb: 1", "line 2.*not tabs"),
+        ("a:\xa01\nb: 2", "no-break spaces"),
         ("a: [1, 2\nb: 3\nc: 4", "line 1"),
         ("a:\n  b: 1\n c: 2", "line 3"),
         ("rows:\n- *12", r"line 2: \*12 names no anchor. Put quotes"),

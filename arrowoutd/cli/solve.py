@@ -23,7 +23,7 @@ def solve(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             readable=False,
             help="Pictures, board files, cell scenarios, or folders of them.",
         ),

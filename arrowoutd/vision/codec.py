@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import PIL.Image
 from PIL.ExifTags import Base as Tag
+from PIL.ImageFile import ImageFile
 
 from arrowoutd.inputs import MARK
 from arrowoutd.result import Refusal
@@ -123,7 +124,7 @@ def _faults_refused(form: str) -> Iterator[None]:
         raise _incomplete(form) from error
 
 
-def _has_hole(data: bytes, header: PIL.Image.Image) -> bool:
+def _has_hole(data: bytes, header: ImageFile) -> bool:
     """Whether part of a full-length file is still zeros, which most formats decode without complaint."""
     if header.format in ("WEBP", "AVIF", "HEIF"):
         return data.endswith(_HOLE) and not (header.info.get("exif") or b"").endswith(_HOLE)

@@ -143,7 +143,7 @@ def test_each_frame_is_compared_with_the_one_before(cli, tmp_path):
     run = cli(
         "solve", "--json", "--game", "tictactoe", "--previous", f"{frames[0]}.arrowout.json", *frames[1:]
     )
-    assert [result["solution"]["change"]["cell"] for result in results(run)] == [[1, 0], [2, 0]]
+    assert [result["solution"]["change"]["played"][0]["target"] for result in results(run)] == [2, 3]
 
 
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_json(tmp_path):

@@ -1,0 +1,37 @@
+import json
+
+import jsonschema
+import pytest
+
+from arrowoutd import Settings, games, solve_image
+from arrowoutd.pipeline import process
+from tests.reference import FILES, ROOT, result_schema
+
+EXAMPLES = (ROOT / "docs/result.md").read_text(encoding="utf-8").split("```yaml\n")[1:]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_reference_matches_the_models(name):
+    assert (ROOT / name).read_text(encoding="utf-8") == FILES[name](), "run `python -m tests.reference`"
+
+
+def test_each_board_file_in_the_docs_is_solved_and_its_result_is_a_board_file():
+    solved = set()
+    for example in EXAMPLES:
+        result = process("a.board.yaml", example.partition("```")[0].encode(), Settings()).result
+        assert result.status == "solved", result.summary
+        jsonschema.validate(json.loads(result.model_dump_json()), result_schema())
+        for name in ("a.board.json", "a.board.yaml"):
+            again = process(name, result.model_dump_json(indent=1).encode(), Settings())
+            assert again.result.solution == result.solution
+            assert again.answer().startswith(b"\xff\xd8")
+        solved.add(result.game)
+    assert solved == {name for name in games.NAMES if games.load(name).reader}
+
+
+def test_the_schema_holds_each_game_to_its_own_form(sample):
+    result = solve_image(sample).model_dump(mode="json")
+    for sound in (result, solve_image(b"").model_dump(mode="json")):
+        jsonschema.validate(sound, result_schema())
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(result | {"game": "mines"}, result_schema())
