@@ -22,9 +22,13 @@ IDLE_S = 5.0
 STUCK_S = 1.0
 """A drop that has waited this long for a worker gets one beyond the limit."""
 START_S = 900.0
-COMPILED_CPU_S = 5.0
-"""A warm-up that takes longer has run the compiler, whose memory only a fresh process gives back."""
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # glibc then reuses one picture's pages for the next, and a worker at rest gives them back itself.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 class WorkerDied(Exception):
@@ -60,9 +64,9 @@ class Worker:
             )
         self.idle_since = time.monotonic()
 
-    def warm_up(self, settings: Settings, games: tuple[str, ...]) -> float:
-        """Returns the CPU seconds that the start took."""
-        return float(self.ask(START_S, settings.model_copy(update={"games": games})))
+    def warm_up(self, settings: Settings, games: tuple[str, ...]) -> bool:
+        """Returns whether that ran the compiler."""
+        return bool(self.ask(START_S, settings.model_copy(update={"games": games})))
 
     def ask(self, timeout_s: float, message: object, data: bytes | None = None) -> Any:
         try:
@@ -175,7 +179,7 @@ class Pool:
 
     async def _admit(self, worker: Worker, games: tuple[str, ...]) -> None:
         try:
-            cpu_s = await in_thread(worker.warm_up, self.settings, games)
+            compiled = await in_thread(worker.warm_up, self.settings, games)
         except (WorkerDied, WorkerTimedOut) as error:
             if worker in self._workers:
                 self._dismiss(worker)
@@ -184,7 +188,8 @@ class Pool:
         self._starting.discard(worker)
         self._failed_starts, self.problem = 0, None
         if worker is self._keeper:
-            if cpu_s > COMPILED_CPU_S and not self._has_compiled:
+            # Only a fresh process is rid of the compiler's memory.
+            if compiled and not self._has_compiled:
                 self._keeper, self._has_compiled = None, True
             else:
                 logger.info("Ready for {}", ", ".join(games))

@@ -13,6 +13,7 @@ from loguru import logger
 from arrowoutd.daemon import log
 from arrowoutd.daemon.folder import Folder
 from arrowoutd.daemon.ledger import NO_HEIC
+from arrowoutd.daemon.memory import give_back_memory
 from arrowoutd.daemon.notify import Notifier
 from arrowoutd.daemon.solver import Solver
 from arrowoutd.daemon.state import AlreadyWatched, Claim, outermost, real
@@ -39,6 +40,7 @@ class Supervisor:
         self._notifier = Notifier()
         self._stopping = asyncio.Event()
         self._rebuilds = 0
+        self._was_busy = False
 
     async def run(self, on_start: Callable[[], object]) -> None:
         """Until SIGINT or SIGTERM. Raises `AlreadyWatched`."""
@@ -85,6 +87,10 @@ class Supervisor:
         self._rebuilds = ledger.rebuilds
         self._take_retries()
         self._solver.pool.tend()
+        busy = bool(self._solver.agenda.pending)
+        if self._was_busy and not busy:
+            give_back_memory()
+        self._was_busy = busy
 
     def _watch_folders(self, settings: Settings) -> None:
         wanted = outermost(self._named or list(settings.watch.folders))

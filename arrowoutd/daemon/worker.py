@@ -1,28 +1,37 @@
 """A worker process: solves what it is sent and writes the files. Only here is native code loaded."""
 
+import gc
 import os
 import signal
 import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from arrowoutd import games, pipeline, sidecars
 from arrowoutd.daemon.ledger import NO_HEIC
+from arrowoutd.daemon.memory import give_back_memory
 from arrowoutd.daemon.messages import Done, Held, Task
 from arrowoutd.daemon.scan import signature_of
 from arrowoutd.inputs import read_input
 from arrowoutd.result import Failure, Input, Outcome, Refusal
 from arrowoutd.settings import Settings
 
+REST_S = 3.0
 _MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture")
 
 
 def serve(connection: Connection) -> None:
+    started = time.time()
     _warm_up(connection.recv())
-    connection.send(time.process_time())
+    gc.freeze()  # or a full collection would walk all of numba in the middle of an answer
+    connection.send(_has_compiled_since(started))
     while True:
+        if not connection.poll(REST_S):
+            give_back_memory()
         task, data = connection.recv(), connection.recv_bytes()
         try:
             connection.send(_answer_or_report(task, data))
@@ -37,6 +46,14 @@ def _warm_up(settings: Settings) -> None:
             pipeline.warm_up(settings.model_copy(update={"games": (name,)}))
         except Exception:  # one broken game must not take the others with it
             traceback.print_exc()
+
+
+def _has_compiled_since(moment: float) -> bool:
+    with suppress(KeyError, OSError):
+        return any(
+            index.stat().st_mtime > moment for index in Path(os.environ["NUMBA_CACHE_DIR"]).rglob("*.nbi")
+        )
+    return False
 
 
 def _answer_or_report(task: Task, data: bytes) -> Done | Held:

@@ -45,6 +45,7 @@ def await_outcomes(daemon, count):
 def await_rest(daemon):
     time.sleep(1.5)
     until(lambda: not daemon.state.queued and len(daemon.workers()) == 1, LONG_S, step_s=0.5)
+    time.sleep(2)  # a worker gives memory back after three idle seconds
 
 
 def not_a_puzzle():
