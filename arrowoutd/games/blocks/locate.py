@@ -1,0 +1,183 @@
+"""Finds the board: a square lattice of 8 to 10 cells a side that stops at its own edges."""
+
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from arrowoutd.games.blocks.board import SIZES
+from arrowoutd.games.blocks.grid import Grid, lines
+from arrowoutd.vision.picture import Array, Picture
+
+_SMALLEST_PITCH = 5
+"""In the thumbnail's pixels."""
+_BAND = 4
+"""Pixels along a line that are averaged before it is looked for."""
+_LEAST_REPEAT = 0.12
+_TRIES = 4
+_REACH = 4
+"""Cells by which the comb may have missed the board."""
+
+
+_found: WeakKeyDictionary[Picture, Grid | None] = WeakKeyDictionary()
+
+
+def locate(picture: Picture) -> Grid | None:
+    """The board, to within about a tenth of a cell. The glance's search is kept for the reading."""
+    if picture not in _found:
+        _found[picture] = _search(picture)
+    return _found[picture]
+
+
+def _search(picture: Picture) -> Grid | None:
+    # A board fills less of a desktop than of a phone.
+    thumbnail, scale = picture.within(720 if picture.width > picture.height else 640)
+    if min(thumbnail.shape[:2]) < 14 * _SMALLEST_PITCH:
+        return None
+    upright, level = _edges(thumbnail)
+    guesses = [
+        (score, pitch, start, end)
+        for start, end in _windows(*thumbnail.shape[:2])
+        for score, pitch in _pitches(
+            upright[:, start:end].sum(axis=0), level[start // _BAND : end // _BAND].sum(axis=0)
+        )
+    ]
+    for _, pitch, start, end in sorted(guesses, reverse=True)[:_TRIES]:
+        # Each axis is searched only where the other has put the board, away from adverts and task bars.
+        left = start + _comb(upright[:, start:end], pitch, 9)[0]
+        top, pitch_y = _comb(level[_bands(left, pitch)], pitch, 9)
+        left, pitch_x = _comb(upright[_bands(top, pitch)], pitch, 9)
+        rough = Grid(left * scale, top * scale, pitch_x * scale, pitch_y * scale, 8, 8)
+        if board := _extent(picture, rough.grown(_REACH)):
+            return board
+    return None
+
+
+def refine(picture: Picture, board: Grid) -> Grid:
+    """Fit the lattice to the board's inner lines alone; its frame and the page around it pull the first fit."""
+    cell, margin = 24, 6
+    image = board.sample(picture, cell)[margin:-margin, margin:-margin]
+    fits = []
+    for edges in _edges(image):
+        first, pitch = _comb(edges, cell, board.columns - 1)
+        fits.append(((first + margin - pitch) / cell, pitch / cell))
+    (x, stretch_x), (y, stretch_y) = fits
+    if max(abs(x), abs(y)) > 0.35:
+        return board
+    return Grid(
+        *board.point(x, y), board.pitch_x * stretch_x, board.pitch_y * stretch_y, board.columns, board.rows
+    )
+
+
+def _windows(height: int, width: int) -> list[tuple[int, int]]:
+    """Ranges of columns. On a desktop, the game's window is found apart from the other windows."""
+    span = round(0.6 * height)
+    starts = np.linspace(0, width - span, min(9, round(2.3 * width / span) - 1)) if width > height else ()
+    return [(0, width), *((int(start), int(start) + span) for start in starts)]
+
+
+def _bands(start: float, pitch: float) -> slice:
+    return slice(max(0, int(start / _BAND)), int((start + 8 * pitch) / _BAND))
+
+
+def _edges(image: Array) -> tuple[Array, Array]:
+    """Band by band, the upright edge before each column; and, transposed, the level edge above each row."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    return _upright_edges(grey), _upright_edges(cv2.transpose(grey))
+
+
+def _upright_edges(grey: Array) -> Array:
+    count = len(grey) // _BAND
+    bands = grey[: count * _BAND].reshape(count, _BAND, -1).sum(axis=1, dtype=np.int16)
+    steps = bands[:, 1:] - bands[:, :-1]
+    # An edge must keep its sign through two bands, which text and noise seldom do.
+    kept = np.maximum(np.minimum(steps[1:], steps[:-1]), -np.maximum(steps[1:], steps[:-1]))
+    strength = np.maximum(kept, 0).astype(np.float32)
+    # Every line that rises above the ground's grain counts alike, however faint.
+    knee = 2 * _BAND + 12 * float(np.percentile(strength[::3, ::3], 60))
+    return cv2.copyMakeBorder(strength / (strength + knee), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
+
+
+def _smooth(profile: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(profile[None], (2 * round(3 * sigma) + 1, 1), sigma)[0]  # type: ignore[no-any-return]
+
+
+def _pitches(across: Array, down: Array) -> Iterator[tuple[float, float]]:
+    """The likeliest distances at which both profiles repeat, each after its score."""
+    short = min(len(across), len(down))
+    pitches = np.exp(np.arange(np.log(max(_SMALLEST_PITCH, short / 55)), np.log(short / 7.7), 0.007))
+    lags = pitches[:, None] * np.arange(1, 6)
+    scores = []
+    for profile in (across, down):
+        detail = _smooth(profile, 0.8) - _smooth(profile, short / 30)
+        echo = np.correlate(detail, detail, "full")[len(detail) - 1 :]
+        echo /= echo[0] + 1e-6
+        at = np.arange(len(echo))
+        score = (np.interp(lags, at, echo) - np.interp(lags - pitches[:, None] / 2, at, echo)).mean(axis=1)
+        # A mirrored window may be stretched a little.
+        scores.append(cv2.dilate(score[None], np.ones((1, 5)))[0] + 0.1 * score)
+    both = np.sqrt(np.maximum(scores[0], 0) * np.maximum(scores[1], 0))
+    least = max(_LEAST_REPEAT, 0.5 * both.max())
+    for _ in range(2):
+        best = int(both.argmax())
+        if both[best] < least:
+            return
+        yield float(both[best]), float(pitches[best])
+        both[max(0, best - 10) : best + 11] = 0
+
+
+def _comb(edges: Array, pitch: float, teeth: int) -> tuple[float, float]:
+    """The first tooth and the spacing of the comb, near that pitch, that gathers the most edge."""
+    profile, margin = edges.sum(axis=0), round(pitch)
+    ground = _smooth(profile, 0.5 * pitch)
+
+    def gathered(blur: float, spacings: Array) -> Array:
+        ridges = np.pad(_smooth(profile, max(0.7, blur * pitch)) - ground, margin)
+        # The root keeps a bold frame from outvoting faint lines.
+        ridges = np.sign(ridges) * np.sqrt(np.abs(ridges))
+        fine = cv2.resize(ridges[None], None, fx=4, fy=1)[0]
+        offsets = np.rint(4 * spacings[:, None] * np.arange(teeth)).astype(int)
+        return sliding_window_view(fine, len(fine) - offsets.max())[offsets].sum(axis=1)  # type: ignore[no-any-return]
+
+    # Any sharp edge that repeats gives the spacing. The line between two cells lies amid all the edges
+    # of their gap and bevels, so the position comes from a blurred profile.
+    spacings = pitch * np.linspace(0.96, 1.04, 25)
+    spacing = spacings[[gathered(0.03, spacings).max(axis=1).argmax()]]
+    return float((gathered(0.13, spacing).argmax() - 1.5) / 4 - margin), float(spacing[0])
+
+
+def _extent(picture: Picture, area: Grid) -> Grid | None:
+    """The square of the lattice that is outlined and ruled, if the ruling ends there."""
+    upright, level = lines(picture, area)
+    sums = cv2.integral(upright[:, 1:] + upright[:, :-1] + level[1:] + level[:-1])
+    along_y, along_x = np.pad(upright.cumsum(0), ((1, 0), (0, 0))), np.pad(level.cumsum(1), ((0, 0), (1, 0)))
+    best, usual = (-np.inf, 0, 0, 0), 0.0
+    for n in range(SIZES[0] - 1, SIZES[-1] + 2):
+        ruled = (sums[n:, n:] - sums[:-n, n:] - sums[n:, :-n] + sums[:-n, :-n]) / 2
+        sides, ends = along_y[n:] - along_y[:-n], along_x[:, n:] - along_x[:, :-n]
+        outlined = sides[:, n:] + sides[:, :-n] + ends[n:] + ends[:-n]
+        # A further row must be ruled more than half as well as the best part of the board.
+        usual = usual or ruled.max() / (n * n)
+        score = ruled - 0.55 * usual * n * n + 1.5 * (outlined - 0.7 * 4 * n)
+        y, x = np.unravel_index(score.argmax(), score.shape)
+        best = max(best, (score[y, x], n, int(x), int(y)))
+    _, n, x, y = best
+    if n not in SIZES or min(x, y) == 0 or max(x, y) + n == area.columns:
+        return None
+    return (
+        area.part(x, y, n, n)
+        if _stands_alone(upright[y - 1 : y + n + 1, x : x + n + 1])
+        and _stands_alone(level[y : y + n + 1, x - 1 : x + n + 1].T)
+        else None
+    )
+
+
+def _stands_alone(sides: Array) -> bool:
+    """Judges the lines of one direction, given with one more cell at each end."""
+    drawn = sides[1:-1].mean(axis=0)
+    outer, inner, beyond = drawn[[0, -1]], drawn[1:-1], sides[[0, -1], 1:-1].mean(axis=1)
+    # At half the true pitch, every other line is missing.
+    evenly = min(inner[::2].mean(), inner[1::2].mean()) > 0.2 * inner.mean()
+    return bool(outer.min() > 0.45 and inner.mean() > 0.25 and evenly and beyond.max() < 0.6 * inner.mean())

@@ -1,0 +1,129 @@
+"""From a picture to a position, or to the reason why not."""
+
+from functools import partial
+
+import numpy as np
+
+from arrowoutd.games.blocks.board import BOX, TRAY_SLOTS, Board, full_groups
+from arrowoutd.games.blocks.cells import CELL, CLEAR, Cells, Verdicts, cut, face_colours
+from arrowoutd.games.blocks.debug import paint
+from arrowoutd.games.blocks.empty import LEAST_LEAD, empty_look
+from arrowoutd.games.blocks.grid import strongest
+from arrowoutd.games.blocks.locate import locate, refine
+from arrowoutd.games.blocks.pieces import SHAPE_OF, as_grid, as_rows
+from arrowoutd.games.blocks.settings import Settings
+from arrowoutd.games.blocks.tray import Tray, find_tray
+from arrowoutd.games.protocol import NotThisGame, Reading
+from arrowoutd.result import Refusal
+from arrowoutd.vision.picture import Array, Picture
+
+_MOST_SEAMLESS = 2
+_RETAKE = (
+    "Take the screenshot again when the game is still and nothing lies over it, or type in a board file."
+)
+_RETHEME = "Close any dialog or choose another theme, or type in a board file."
+
+
+def glance(picture: Picture) -> float:
+    """Never near 1: only the tray tells this lattice from a small minefield or a sudoku."""
+    return 0.6 if locate(picture) else 0.0
+
+
+def read(picture: Picture, settings: Settings) -> Reading[Board]:
+    if (rough := locate(picture)) is None:
+        raise NotThisGame
+    grid = refine(picture, rough)
+    tray = find_tray(picture, grid)
+    if not tray.pieces:
+        raise NotThisGame
+    cells = Cells(picture, grid, settings.least_contrast)
+    tray_blocks = np.concatenate(
+        [cut(found.grid.sample(picture, CELL), CELL)[as_grid(found.piece).ravel()] for found in tray.pieces]
+    ).astype(np.float32)
+    page = np.mean([found.ground for found in tray.pieces], axis=0)
+    empty, lead = empty_look(cells, tray_blocks, page)
+    verdicts = cells.judge(empty) if empty else None
+    debug = partial(paint, picture, grid, verdicts, tray)
+    boxes = settings.boxes and grid.rows == BOX * BOX
+    try:
+        if verdicts is None:
+            raise Refusal("blocks_empty_look", "No one look is found in every row and column.", _RETHEME)
+        rows = _rows(verdicts, lead, grid.rows, settings)
+        if (
+            strongest(face_colours(tray_blocks) - page) < cells.contrast
+        ).all() and verdicts.bare.min() > 0.15:
+            raise Refusal("blocks_empty_look", "The blocks are outlines, too like the empty cells.", _RETHEME)
+        # The tray shows whether this theme draws lines between its blocks.
+        if tray.evidence and verdicts.seamless > _MOST_SEAMLESS:
+            message = f"A panel lies over the board: {verdicts.seamless} lines between cells are hidden; the limit is {_MOST_SEAMLESS}."
+            raise Refusal("blocks_covered", message, _RETAKE)
+        if full := full_groups(rows, boxes):
+            advice = (
+                f"{_RETAKE} If boxes do not clear in this game, set blocks.boxes to false."
+                if boxes
+                else _RETAKE
+            )
+            raise Refusal(
+                "blocks_full_line", f"As read, {next(iter(full))} is full, yet has not cleared.", advice
+            )
+        if tray.doubt:
+            raise Refusal("blocks_doubtful_tray", f"The tray can't be read: {tray.doubt}.", _RETAKE)
+    except Refusal as refusal:
+        if not _is_surely_a_tray(tray):
+            raise NotThisGame from None
+        refusal.debug = debug
+        raise
+    if not (_is_surely_a_tray(tray) or _belong_together(cells, verdicts, tray, tray_blocks)):
+        raise NotThisGame
+    board = Board(
+        rows=rows,
+        pieces=[list(shape) for shape in tray.shapes],
+        boxes=boxes,
+        area=grid.area,
+        piece_areas=[found.grid.area for found in tray.pieces],
+    )
+    return Reading(board, debug)
+
+
+def _rows(verdicts: Verdicts, lead: float, size: int, settings: Settings) -> list[str]:
+    if lead < LEAST_LEAD:
+        message = (
+            f"Two looks could be the empty one: the likelier leads by {lead:.2f}, and must by {LEAST_LEAD}."
+        )
+        raise Refusal("blocks_empty_look", message, _RETHEME)
+    if verdicts.doubtful.any():
+        first = int(verdicts.doubtful.argmax())
+        message = (
+            f"The cell in row {first // size + 1}, column {first % size + 1} shows no plain block, and looks "
+            f"{verdicts.bare[first]:.0%} empty where a clear one looks {CLEAR:.0%}. "
+            f"Doubtful cells in all: {verdicts.doubtful.sum()}."
+        )
+        raise Refusal("blocks_doubtful_cell", message, _RETAKE)
+    if verdicts.covered > settings.most_covered_cells:
+        message = (
+            f"Something lies over {verdicts.covered} empty cells; the limit is {settings.most_covered_cells}."
+        )
+        raise Refusal("blocks_covered", message, _RETAKE)
+    return list(as_rows(verdicts.filled.reshape(size, size)))
+
+
+def _is_surely_a_tray(tray: Tray) -> bool:
+    """Counters and rows of buttons pass for bars and squares, but not for pieces with a bend."""
+    bent = [found for found in tray.pieces if found.piece in SHAPE_OF and "." in "".join(found.piece)]
+    clean = tray.doubt is None
+    if any(found.plain for found in bent) and (clean or tray.below or tray.evidence > 1):
+        return True
+    return (clean and (len(bent) > 1 or tray.evidence == TRAY_SLOTS)) or (
+        tray.below and tray.evidence + clean > 2
+    )
+
+
+def _belong_together(cells: Cells, verdicts: Verdicts, tray: Tray, tray_blocks: Array) -> bool:
+    """A tray that proves little needs a board with blocks and no symbols, and its usual place or their colours."""
+    if not verdicts.filled.any() or verdicts.covered > 2:
+        return False
+    ours, theirs = (
+        blocks[:, 6:-6, 6:-6].mean(axis=(1, 2)) for blocks in (tray_blocks, cells.patches[verdicts.filled])
+    )
+    coloured_alike = strongest(ours[:, None] - theirs).min(axis=1).max() < 2 * cells.contrast
+    return bool(coloured_alike or tray.evidence + tray.below > 1)

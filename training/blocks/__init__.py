@@ -1,0 +1,1 @@
+"""The randomised renderer and the self-play tuner for Block Blast."""
