@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from arrowoutd import __version__
-from arrowoutd.cli import config, doctor, review, service, solve, status, watch
+from arrowoutd.cli import cells, config, doctor, review, service, solve, status, watch
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,6 +43,7 @@ app.command()(review.clean)
 app.command()(doctor.doctor)
 app.add_typer(config.app, name="config")
 app.add_typer(service.app, name="service")
+app.add_typer(cells.app, name="cells")
 
 
 def main() -> None:
