@@ -66,7 +66,7 @@ def create(board: Board) -> World:
 
 @compiled
 def advance(world: World, until: int, steps: Array, cells: Array, answers: Array) -> None:
-    """Run up to step `until`, noting x, y and colour of each of `cells` at its entry of the sorted `steps`."""
+    """Run up to step `until`, noting x, y and colour of each of `cells` at its one of the sorted `steps`."""
     tree, clock = world.tree, world.clock
     query = 0
     while True:

@@ -28,7 +28,7 @@ class Solution(Answer):
     film: SkipValidation[Film] = Field(exclude=True, repr=False)
 
     def summary(self) -> str:
-        return f"cells: {self.cells:,}, steps: {self.steps:,}, answers: {len(self.answers):,}"
+        return f"{self.cells:,} cells, {self.steps:,} steps, {len(self.answers):,} answers"
 
 
 def solve(board: Board, settings: Settings) -> Solution:
