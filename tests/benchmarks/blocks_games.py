@@ -30,7 +30,8 @@ def speed(seed, rounds):
         times.append(solve_time(list(rows), [list(piece) for piece in turn.tray]))
     del times[0]  # It loads the pipeline.
     print(
-        f"solve_board: median {statistics.median(times):.2f} ms of CPU, mean {statistics.mean(times):.2f}, worst {max(times):.1f}"
+        f"solve_board: median {statistics.median(times):.2f} ms of CPU, "
+        f"mean {statistics.mean(times):.2f}, worst {max(times):.1f}"
     )
     for size in (8, 10):
         rows = ["#".ljust(size, "."), *["." * size] * (size - 1)]

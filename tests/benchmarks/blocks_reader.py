@@ -1,4 +1,4 @@
-"""How often the Block Blast reader is right on fresh random themes, and its CPU time on a phone screenshot."""
+"""How often the Block Blast reader is right on fresh random themes, and its CPU time at phone size."""
 
 import argparse
 import statistics
@@ -30,7 +30,7 @@ def verdict(screenshot):
 
 
 def stage_times(screenshot):
-    """Milliseconds to glance, read, solve and draw. The thumbnails, which every game shares, are not counted."""
+    """Milliseconds to glance, read, solve and draw. The shared thumbnails are not counted."""
     scale = PHONE[0] / screenshot.image.shape[1]
     image = cv2.resize(screenshot.image, None, fx=scale, fy=scale)[: PHONE[1]]
     picture = Picture(cv2.copyMakeBorder(image, 0, PHONE[1] - len(image), 0, 0, cv2.BORDER_REPLICATE))

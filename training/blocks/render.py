@@ -1,4 +1,4 @@
-"""Random screenshots of Block Blast and its kin, with their truth. The tests and the reading benchmark use them."""
+"""Random screenshots of Block Blast and its kin, with their truth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def render(
     extras: Sequence[str] | None = None,
     skin: Skin | None = None,
 ) -> Screenshot:
-    """Whatever is not given is drawn from the seed. `slots` has three entries, None for a piece already played."""
+    """What is not given comes from the seed. `slots` has three entries, None for a piece already played."""
     rng = np.random.default_rng(seed)
     skin = skin or Skin.random(rng)
     rows = rows or random_rows(rng, rng.choice((8, 8, 8, 9, 10)), max(0, rng.uniform(-0.05, 0.8)))
@@ -183,7 +183,8 @@ class _Scene:
                     self.image, "4", self.point(x + 0.5, y + 0.5), 0.3 * self.pitch, draw.WHITE, draw.BLUE
                 )
         if "pop-up" in self.extras:
-            self.words(f"+{rng.integers(999)}", *rng.uniform(1, size - 1, 2), rng.uniform(0.5, 0.9), white)
+            points, (x, y) = f"+{rng.integers(999)}", rng.uniform(1, size - 1, 2)
+            self.words(points, x, y, rng.uniform(0.5, 0.9), white)
         if "glow" in self.extras:
             fade = np.linspace(-1, 1, 2000, dtype=np.float32)[None] ** 8 * rng.uniform(0.05, 0.2)
             self.stamp(_tile(any_colour(rng, value=(200, 255)), fade), -0.25, -1, size + 0.5, size + 6)

@@ -22,7 +22,7 @@ def any_colour(
 def shifted(rng: Generator, colour: Array, least: float, most: float) -> Array:
     """A lighter or darker shade, whichever there is room for."""
     lighter = rng.random() < 0.5 if most < colour.mean() < 255 - most else colour.mean() < 128
-    return np.clip(colour + rng.uniform(least, most) * (1 if lighter else -1), 0, 255)  # type: ignore[no-any-return]
+    return np.clip(colour + rng.uniform(least, most) * (1 if lighter else -1), 0, 255)
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,8 @@ def tune(seed: int, passes: int, boards: int) -> Weights:
 
 def _gather(rng: Generator, weights: Array, count: int) -> Experience:
     pieces, trying = piece_table(PIECES, 8), tuple(weights.tolist())
-    board, boards, successors = np.uint64(0), [], []
+    boards: list[np.uint64] = []
+    board, successors = np.uint64(0), []
     while len(boards) < count:
         trays = pieces[rng.choice(len(PIECES), (TRAYS, 3), p=EXPECTED)]
         outcomes = [ends for tray in trays if (ends := endings(board, tray, 3, RULES)[0]).size]
@@ -76,7 +77,7 @@ def _features(boards: Array) -> Array:
 
 
 def _fit(features: Array, risks: Array) -> Array:
-    """A Tweedie regression with a log link, which fits the mean risk and cares for safe boards as well as tight."""
+    """Tweedie regression with a log link: it fits the mean risk, of safe boards as well as tight ones."""
     weights: Array = np.linalg.lstsq(features, np.log(risks))[0]
     for _ in range(30):
         fitted = np.exp(features @ weights)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arrowoutd.games.compiled import numba
+from arrowoutd.games.compiled import numba  # type: ignore[attr-defined]  # It sets the cache folder first.
 
 Bits = Any
 """A uint64 or a `Wide`."""

@@ -74,7 +74,7 @@ def _unlike_ground(patch: Image, solid: Array) -> Array:
     """Trims the halo that compression leaves round a piece, by the piece's own contrast with its ground."""
     if solid.all():
         return solid
-    distance = strongest(patch - np.float32(cv2.mean(patch, 1 - solid)[:3]))
+    distance = strongest(patch - np.array(cv2.mean(patch, 1 - solid)[:3], np.float32))
     least = min(0.35 * float(np.percentile(distance[solid > 0], 75)), 35)
     kept = cv2.morphologyEx((distance > least).astype(np.uint8), cv2.MORPH_CLOSE, square(3), borderValue=0)
     return cv2.drawContours(kept, _holes(kept), -1, 1, cv2.FILLED)
@@ -118,20 +118,3 @@ def _gathered(rectangles: list[cv2.typing.Rect]) -> list[tuple[int, int, int, in
         (*start[labels == n].min(axis=0).tolist(), *end[labels == n].max(axis=0).tolist())
         for n in np.unique(labels)
     ]
-
-
-def level_edges(band: Image) -> Array:
-    """Where the ground changes from one row to the next by more than its grain, joined across a piece's gaps."""
-    even = cv2.blur(band, (5, 1))
-    steps = np.pad(strongest(cv2.absdiff(even[2:], even[:-2])), ((1, 1), (0, 0)))
-    edges = (steps > max(3, 5 * np.percentile(steps[::2, ::4], 65))).astype(np.uint8)
-    return cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5))
-
-
-def patches(band: Image) -> Array:
-    """Islands of another colour. What crosses the whole band, or lies at its ends, is part of the ground."""
-    departure = strongest(band - np.median(band[::4, ::4], axis=(0, 1)).astype(np.float32))
-    other = (departure > max(6, 4 * np.median(departure[::4, ::4]))).astype(np.uint8)
-    _, labels = cv2.connectedComponents(cv2.morphologyEx(other, cv2.MORPH_OPEN, square(THINNEST)))
-    ground = {0, *labels[:, 0], *labels[:, -1], *np.intersect1d(labels[0], labels[-1])}
-    return np.isin(labels, list(ground), invert=True).astype(np.uint8)

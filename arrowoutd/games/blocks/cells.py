@@ -94,10 +94,8 @@ class Cells:
         # A block mirrors itself, badge and all; what happens to lie over a cell does not.
         mirrored = (strongest(self.faces - self.faces[:, :, ::-1]) < 2 * tolerance).mean(axis=(1, 2)) > 0.6
         if (found := self._relief(blocks, empty.members)) is None:
-            # Where blocks are drawn one by one, a patch of plain colour without sides is part of a dialog.
-            apart = self.outlined | (2 * (self.outlined & blocks).sum() < blocks.sum())
-            whole = (like_block > 0.2 + 2 * bare) | (bare < 0.15) & self.outlined & mirrored
-            filled = blocks & (bare < 0.3) & apart & whole
+            whole = (like_block > 0.2 + 2 * bare) | (bare < 0.15) & mirrored
+            filled = blocks & (bare < 0.3) & self.outlined & whole
             vacant = (bare > CLEAR) | (bare > 0.4) & (like_block < 0.15)
         else:
             relief, smooth = found
@@ -110,7 +108,7 @@ class Cells:
             solid &= bare < 0.5
             shows = (np.maximum(bare, tinted) > 0.15) & (like_block < 0.2) & (smooth | ~solid)
             vacant = (relief < 0.4) & ((bare > CLEAR) | shows)
-            bare = np.where(vacant & smooth & self.outlined, np.maximum(bare, tinted), bare)
+            bare = np.where(vacant & smooth, np.maximum(bare, tinted), bare)
         vacant &= ~(ringed & mirrored)
         return Verdicts(filled & ~vacant, filled == vacant, bare, self._seamless(~empty.members))
 
@@ -166,7 +164,7 @@ def cut(image: Array, cell: int) -> Array:
 
 
 def face_colours(patches: Array) -> Array:
-    return np.median(patches[:, 4:-4:2, 4:-4:2].reshape(len(patches), -1, 3), axis=1)  # type: ignore[no-any-return]
+    return np.median(patches[:, 4:-4:2, 4:-4:2].reshape(len(patches), -1, 3), axis=1)
 
 
 def _inwards(patches: Array) -> Array:
@@ -177,7 +175,8 @@ def _inwards(patches: Array) -> Array:
 
 def _alike(thumbnails: Array, contrast: float) -> Array:
     """A label for each cell. Likeness is chained, so that a gradient across the board stays one group."""
-    weights = np.outer(*[[0.25, 1, 1, 1, 0.25]] * 2)
+    taper = np.array([0.25, 1, 1, 1, 0.25])
+    weights = np.outer(taper, taper)
     vectors = (thumbnails * np.sqrt(weights / weights.sum())[..., None]).reshape(len(thumbnails), -1)
     lengths = (vectors**2).sum(axis=1)
     return chains(lengths[:, None] + lengths - 2 * vectors @ vectors.T < contrast**2)

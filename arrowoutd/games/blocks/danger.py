@@ -1,4 +1,4 @@
-"""How dangerous a board is: a weighted sum of its features, fitted to the log of the chance of losing soon."""
+"""How dangerous a board is: a weighted sum of features, fitted to the log of the risk of losing soon."""
 
 import numpy as np
 

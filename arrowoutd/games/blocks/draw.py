@@ -1,4 +1,4 @@
-"""The answer: one panel a move, with the piece in place, the lines it clears, and the tray to take it from."""
+"""The answer: one panel a move, with the piece in place, the lines it clears, and the tray."""
 
 from collections.abc import Iterable
 

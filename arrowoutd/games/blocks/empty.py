@@ -1,4 +1,4 @@
-"""Decides which of a board's looks is the empty one. Lightness says nothing: it may be the lightest or the darkest."""
+"""Decides which of a board's looks is the empty one. It may be the lightest or the darkest."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def empty_look(cells: Cells, tray_blocks: Array, page: Array) -> tuple[Look | No
 
 
 def _colour(cells: Cells, look: Look) -> Array:
-    return cells.colours[look.members].mean(axis=0)
+    return np.asarray(cells.colours[look.members].mean(axis=0))
 
 
 def _is_in_every_line(cells: Cells, look: Look) -> bool:
@@ -40,7 +40,7 @@ def _is_in_every_line(cells: Cells, look: Look) -> bool:
 
 
 def _emptiness(cells: Cells, look: Look, tray_colours: Array, page: Array) -> float:
-    """Evidence on a log scale: empty cells are unlike the tray's blocks, flat, and grey or a shade of the page."""
+    """Log evidence: empty cells are unlike the tray's blocks, flat, and grey or a shade of the page."""
     from_tray = strongest(tray_colours[:, None] - cells.colours[look.members]).min(axis=1)
     face = cells.patches[look.members, 2:-2, 2:-2].mean(axis=0)
     roughness = strongest(face - np.median(face, axis=(0, 1))).mean()

@@ -1,6 +1,7 @@
 """A lattice of cells in a picture: resampling it, and measuring the lines between its cells."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -55,7 +56,7 @@ class Grid:
 def strongest(channels: Array) -> Array:
     """The largest magnitude along a last axis of three; far faster than `max` over that axis."""
     sizes = np.abs(channels)
-    return np.maximum(np.maximum(sizes[..., 0], sizes[..., 1]), sizes[..., 2])  # type: ignore[no-any-return]
+    return np.maximum(np.maximum(sizes[..., 0], sizes[..., 1]), sizes[..., 2])
 
 
 def chains(near: Array) -> Array:
@@ -87,6 +88,12 @@ def _upright_lines(image: Image) -> Array:
     # Step k lies between pixels k and k + 1; the shift puts each side in the middle of its group.
     steps = strongest(bands[:, 1:] - bands[:, :-1])
     groups = steps[:, _CELL // 2 - 1 : -_CELL // 2].reshape(rows - 2, columns - 1, _CELL).transpose(2, 0, 1)
-    side = groups[4:9].max(axis=0)
-    middle = np.sqrt((groups[:3].max(axis=0) + _NOISE) * (groups[-2:].max(axis=0) + _NOISE))
-    return np.clip(np.log((side + 0.2) / middle) / math.log(3), 0, 1)  # type: ignore[no-any-return]
+    before, side, after = groups[:3], groups[4:9], groups[-2:]
+
+    def standing_out(size: Callable[..., Array], span: int) -> Array:
+        middle = np.sqrt((span * size(before, axis=0) + _NOISE) * (span * size(after, axis=0) + _NOISE))
+        return np.asarray((span * size(side, axis=0) + 0.2) / middle)
+
+    # An edge is one sharp step. A faint hairline is spread over several, which count only together.
+    ratio = np.maximum(standing_out(np.max, 1), standing_out(np.mean, len(side)))
+    return np.asarray(np.clip(np.log(ratio) / math.log(3), 0, 1))

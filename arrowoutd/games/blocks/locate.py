@@ -56,7 +56,7 @@ def _search(picture: Picture) -> Grid | None:
 
 
 def refine(picture: Picture, board: Grid) -> Grid:
-    """Fit the lattice to the board's inner lines alone; its frame and the page around it pull the first fit."""
+    """Fits the lattice to the inner lines alone; the board's frame and the page pull the first fit."""
     cell, margin = 24, 6
     image = board.sample(picture, cell)[margin:-margin, margin:-margin]
     fits = []
@@ -97,11 +97,11 @@ def _upright_edges(grey: Array) -> Array:
     strength = np.maximum(kept, 0).astype(np.float32)
     # Every line that rises above the ground's grain counts alike, however faint.
     knee = 2 * _BAND + 12 * float(np.percentile(strength[::3, ::3], 60))
-    return cv2.copyMakeBorder(strength / (strength + knee), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
+    return np.pad(strength / (strength + knee), ((0, 0), (1, 1)))
 
 
 def _smooth(profile: Array, sigma: float) -> Array:
-    return cv2.GaussianBlur(profile[None], (2 * round(3 * sigma) + 1, 1), sigma)[0]  # type: ignore[no-any-return]
+    return cv2.GaussianBlur(profile[None], (2 * round(3 * sigma) + 1, 1), sigma).ravel()
 
 
 def _pitches(across: Array, down: Array) -> Iterator[tuple[float, float]]:
@@ -153,31 +153,29 @@ def _extent(picture: Picture, area: Grid) -> Grid | None:
     upright, level = lines(picture, area)
     sums = cv2.integral(upright[:, 1:] + upright[:, :-1] + level[1:] + level[:-1])
     along_y, along_x = np.pad(upright.cumsum(0), ((1, 0), (0, 0))), np.pad(level.cumsum(1), ((0, 0), (1, 0)))
-    best, usual = (-np.inf, 0, 0, 0), 0.0
-    for n in range(SIZES[0] - 1, SIZES[-1] + 2):
+    squares, usual = [], 0.0
+    for n in SIZES:
         ruled = (sums[n:, n:] - sums[:-n, n:] - sums[n:, :-n] + sums[:-n, :-n]) / 2
         sides, ends = along_y[n:] - along_y[:-n], along_x[:, n:] - along_x[:, :-n]
         outlined = sides[:, n:] + sides[:, :-n] + ends[n:] + ends[:-n]
         # A further row must be ruled more than half as well as the best part of the board.
         usual = usual or ruled.max() / (n * n)
-        score = ruled - 0.55 * usual * n * n + 1.5 * (outlined - 0.7 * 4 * n)
-        y, x = np.unravel_index(score.argmax(), score.shape)
-        best = max(best, (score[y, x], n, int(x), int(y)))
-    _, n, x, y = best
-    if n not in SIZES or min(x, y) == 0 or max(x, y) + n == area.columns:
-        return None
-    return (
-        area.part(x, y, n, n)
-        if _stands_alone(upright[y - 1 : y + n + 1, x : x + n + 1])
-        and _stands_alone(level[y : y + n + 1, x - 1 : x + n + 1].T)
-        else None
-    )
+        score = (ruled - 0.55 * usual * n * n + 1.5 * (outlined - 0.7 * 4 * n))[1:-1, 1:-1]
+        y, x = divmod(int(score.argmax()), score.shape[1])
+        squares.append((score[y, x], n, x + 1, y + 1))
+    for _, n, x, y in sorted(squares, reverse=True):
+        both_ways = upright[y - 1 : y + n + 1, x : x + n + 1], level[y : y + n + 1, x - 1 : x + n + 1].T
+        if all(map(_stands_alone, both_ways)):
+            return area.part(x, y, n, n)
+    return None
 
 
 def _stands_alone(sides: Array) -> bool:
     """Judges the lines of one direction, given with one more cell at each end."""
-    drawn = sides[1:-1].mean(axis=0)
-    outer, inner, beyond = drawn[[0, -1]], drawn[1:-1], sides[[0, -1], 1:-1].mean(axis=1)
+    drawn, by_row = sides[1:-1].mean(axis=0), sides[:, 1:-1].mean(axis=1)
+    inner = drawn[1:-1]
+    ruled = inner.mean()
     # At half the true pitch, every other line is missing.
-    evenly = min(inner[::2].mean(), inner[1::2].mean()) > 0.2 * inner.mean()
-    return bool(outer.min() > 0.45 and inner.mean() > 0.25 and evenly and beyond.max() < 0.6 * inner.mean())
+    evenly = min(inner[::2].mean(), inner[1::2].mean()) > 0.2 * ruled
+    ends_here = by_row[[0, -1]].max() < 0.6 * ruled and by_row[[1, -2]].min() > 0.2 * ruled
+    return bool(drawn[[0, -1]].min() > 0.45 and ruled > 0.25 and evenly and ends_here)

@@ -56,6 +56,6 @@ CHANCES: dict[str, Array] = {
     "pieces": np.full(len(PIECES), 1 / len(PIECES)),
     "shapes": 1 / (len(SHAPES) * _TURNS),
 }
-"""Two ways to deal: every piece alike, or every shape alike, which brings big squares and long bars oftener."""
+"""Two ways to deal: every piece alike, or every shape alike, which brings more big squares and long bars."""
 EXPECTED = (CHANCES["pieces"] + CHANCES["shapes"]) / 2
 """What the player prepares for, not knowing how the game deals."""

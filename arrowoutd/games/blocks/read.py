@@ -48,24 +48,17 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     try:
         if verdicts is None:
             raise Refusal("blocks_empty_look", "No one look is found in every row and column.", _RETHEME)
-        rows = _rows(verdicts, lead, grid.rows, settings)
-        if (
-            strongest(face_colours(tray_blocks) - page) < cells.contrast
-        ).all() and verdicts.bare.min() > 0.15:
+        if lead < LEAST_LEAD:
+            message = f"Two looks could be the empty one: one leads by {lead:.2f}, and must by {LEAST_LEAD}."
+            raise Refusal("blocks_empty_look", message, _RETHEME)
+        hollow = np.percentile(strongest(face_colours(tray_blocks) - page), 80) < 1.3 * cells.contrast
+        if hollow and verdicts.bare.min() > 0.15:
             raise Refusal("blocks_empty_look", "The blocks are outlines, too like the empty cells.", _RETHEME)
-        # The tray shows whether this theme draws lines between its blocks.
-        if tray.evidence and verdicts.seamless > _MOST_SEAMLESS:
-            message = f"A panel lies over the board: {verdicts.seamless} lines between cells are hidden; the limit is {_MOST_SEAMLESS}."
-            raise Refusal("blocks_covered", message, _RETAKE)
+        _require_in_view(verdicts, grid.rows, settings)
+        rows = list(as_rows(verdicts.filled.reshape(grid.rows, -1)))
         if full := full_groups(rows, boxes):
-            advice = (
-                f"{_RETAKE} If boxes do not clear in this game, set blocks.boxes to false."
-                if boxes
-                else _RETAKE
-            )
-            raise Refusal(
-                "blocks_full_line", f"As read, {next(iter(full))} is full, yet has not cleared.", advice
-            )
+            advice = _RETAKE + boxes * " If boxes do not clear in this game, set blocks.boxes to false."
+            raise Refusal("blocks_full_line", f"As read, {next(iter(full))} is full but not cleared.", advice)
         if tray.doubt:
             raise Refusal("blocks_doubtful_tray", f"The tray can't be read: {tray.doubt}.", _RETAKE)
     except Refusal as refusal:
@@ -85,12 +78,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     return Reading(board, debug)
 
 
-def _rows(verdicts: Verdicts, lead: float, size: int, settings: Settings) -> list[str]:
-    if lead < LEAST_LEAD:
-        message = (
-            f"Two looks could be the empty one: the likelier leads by {lead:.2f}, and must by {LEAST_LEAD}."
-        )
-        raise Refusal("blocks_empty_look", message, _RETHEME)
+def _require_in_view(verdicts: Verdicts, size: int, settings: Settings) -> None:
     if verdicts.doubtful.any():
         first = int(verdicts.doubtful.argmax())
         message = (
@@ -99,12 +87,14 @@ def _rows(verdicts: Verdicts, lead: float, size: int, settings: Settings) -> lis
             f"Doubtful cells in all: {verdicts.doubtful.sum()}."
         )
         raise Refusal("blocks_doubtful_cell", message, _RETAKE)
+    if verdicts.seamless > _MOST_SEAMLESS:
+        message = f"A panel hides {verdicts.seamless} lines between cells; the limit is {_MOST_SEAMLESS}."
+        raise Refusal("blocks_covered", message, _RETAKE)
     if verdicts.covered > settings.most_covered_cells:
         message = (
             f"Something lies over {verdicts.covered} empty cells; the limit is {settings.most_covered_cells}."
         )
         raise Refusal("blocks_covered", message, _RETAKE)
-    return list(as_rows(verdicts.filled.reshape(size, size)))
 
 
 def _is_surely_a_tray(tray: Tray) -> bool:
@@ -119,7 +109,7 @@ def _is_surely_a_tray(tray: Tray) -> bool:
 
 
 def _belong_together(cells: Cells, verdicts: Verdicts, tray: Tray, tray_blocks: Array) -> bool:
-    """A tray that proves little needs a board with blocks and no symbols, and its usual place or their colours."""
+    """A tray that proves little needs a board of plain blocks, and their colours or its usual place."""
     if not verdicts.filled.any() or verdicts.covered > 2:
         return False
     ours, theirs = (

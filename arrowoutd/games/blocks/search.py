@@ -148,7 +148,7 @@ def _extend(boards: Array, plans: Array, made: int, tray: Array, rules: Rules) -
 
 @compiled
 def endings(board: Bits, tray: Array, moves: int, rules: Rules) -> tuple[Array, Array]:
-    """Every board that so many moves from the tray can leave, shape (2, n), and the plan that leads to each."""
+    """Every board that so many moves from the tray can leave, shape (2, n), and the plan for each."""
     boards, plans = np.empty((2, 1), np.uint64), np.zeros(1, np.int64)
     boards[0, 0], boards[1, 0] = split(board)
     for made in range(moves):

@@ -27,6 +27,10 @@ class Fit:
     """How well the blob's edges repeat at `cell`, as a correlation; 0 for a single block."""
 
     @property
+    def length(self) -> int:
+        return max(len(self.piece), len(self.piece[0]))
+
+    @property
     def is_dot(self) -> bool:
         return self.piece == ("#",)
 
@@ -55,6 +59,9 @@ def fits(blob: Blob, strength: Array) -> list[Fit]:
         # What repeats as well at half the distance is made of smaller blocks.
         if repeat < 0.3 or np.interp(cell / 2, _CELL_SIZES, repeats, left=-1) < 0.8 * repeat:
             found.append(Fit(piece, sizes[0], sizes[-1], cell, repeat))
+    if any(fit.is_dot for fit in found):
+        # Cells this small are believed only if they are seen to repeat.
+        found = [fit for fit in found if fit.is_dot or fit.cell > 0.32 * PITCH or fit.repeat > 0.2]
     return sorted(found, key=lambda fit: -fit.repeat)
 
 

@@ -38,7 +38,7 @@ class Player:
         self.pieces = piece_table(PIECES, size)
 
     def play(self, board: Bits, tray: Sequence[Piece]) -> tuple[list[tuple[int, Cell]], Bits]:
-        """The moves, and the board they leave. There are fewer moves than pieces only when no more can be made."""
+        """As many moves as can be made, and the board they leave."""
         table = piece_table(tray, self.size)
         for count in range(len(tray), 0, -1):
             boards, plans = endings(board, table, count, self.rules)

@@ -65,7 +65,7 @@ def test_as_many_pieces_are_placed_as_can_be(board):
 @pytest.mark.parametrize(("size", "boxes"), KINDS)
 @pytest.mark.parametrize("seed", range(3))
 def test_the_chance_of_being_stuck_is_that_of_trying_every_tray(size, boxes, seed):
-    start = start_of(random_rows(np.random.default_rng(seed), size, 0.6))
+    start = start_of(random_rows(np.random.default_rng(seed), size, 0.7))
     pieces, chances, rules = piece_table(PIECES, size), CHANCES["shapes"], rules_for(size, boxes)
     expected = sum(
         len(set(permutations(tray))) * chances[list(tray)].prod()
