@@ -85,15 +85,17 @@ def lines(picture: Picture, grid: Grid) -> tuple[Array, Array]:
 def _upright_lines(image: Image) -> Array:
     rows, columns = image.shape[0] // _CELL, image.shape[1] // _CELL
     bands = image.reshape(rows, _CELL, -1, 3)[1:-1, 3:-3].sum(axis=1, dtype=np.float32) / (_CELL - 6)
-    # Step k lies between pixels k and k + 1; the shift puts each side in the middle of its group.
-    steps = strongest(bands[:, 1:] - bands[:, :-1])
-    groups = steps[:, _CELL // 2 - 1 : -_CELL // 2].reshape(rows - 2, columns - 1, _CELL).transpose(2, 0, 1)
-    before, side, after = groups[:3], groups[4:9], groups[-2:]
+    steps = bands[:, 1:] - bands[:, :-1]
 
-    def standing_out(size: Callable[..., Array], span: int) -> Array:
-        middle = np.sqrt((span * size(before, axis=0) + _NOISE) * (span * size(after, axis=0) + _NOISE))
-        return np.asarray((span * size(side, axis=0) + 0.2) / middle)
+    def standing_out(sizes: Array, gather: Callable[..., Array], span: int) -> Array:
+        # Step k lies between pixels k and k + 1; the shift puts each side in the middle of its group.
+        groups = (
+            sizes[:, _CELL // 2 - 1 : -_CELL // 2].reshape(rows - 2, columns - 1, _CELL).transpose(2, 0, 1)
+        )
+        before, side, after = (span * gather(part, axis=0) for part in (groups[:3], groups[4:9], groups[-2:]))
+        return np.asarray((side + 0.2) / np.sqrt((before + _NOISE) * (after + _NOISE)))
 
-    # An edge is one sharp step. A faint hairline is spread over several, which count only together.
-    ratio = np.maximum(standing_out(np.max, 1), standing_out(np.mean, len(side)))
-    return np.asarray(np.clip(np.log(ratio) / math.log(3), 0, 1))
+    # An edge is one sharp step in any colour. A faint hairline is a few small ones that count together.
+    edge = standing_out(strongest(steps), np.max, 1)
+    hairline = standing_out(np.abs(steps @ np.full(3, 1 / 3, np.float32)), np.mean, 5)
+    return np.asarray(np.clip(np.log(np.maximum(edge, hairline)) / math.log(3), 0, 1))
