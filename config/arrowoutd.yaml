@@ -2,8 +2,8 @@
 # After a change, run `arrowoutd config check`.
 
 # The games to look for in pictures.
-# Allowed: a list with a length of at least 1, each item one of arrows, mines.
-games: [arrows, mines]
+# Allowed: a list with a length of at least 1, each item one of arrows, mines, blocks, cells.
+games: [arrows, mines, blocks, cells]
 
 watch:
   # The folders to watch when the command names none.
@@ -12,7 +12,7 @@ watch:
 
   # The games to look for in a folder and below it, such as {~/robot: [tictactoe]}.
   # Allowed: keys with values, each key a path and each value a list with a length of at least 1, each
-  # item one of arrows, mines.
+  # item one of arrows, mines, blocks, cells.
   folder_games: {}
 
   # How long a file must be still before it is read. A whole PNG never waits.
@@ -141,3 +141,115 @@ mines:
   # Read the mine counter. Without it, nothing certain rests on the total.
   # Allowed: true or false.
   read_counter: true
+
+blocks:
+  # A board's danger is the sum of these, each times its feature. `training.blocks.tune` makes them.
+  weights:
+    # Added to every board.
+    # Allowed: a number from -20 to 20 (log of risk).
+    base: -5.0
+
+    # The number of blocks, squared, over the number of cells.
+    # Allowed: a number from -20 to 20 (log of risk).
+    crowding: 0.069
+
+    # Each side that a block shares with an empty cell.
+    # Allowed: a number from -20 to 20 (log of risk).
+    edges: -0.06
+
+    # Each side that a block shares with the board's edge.
+    # Allowed: a number from -20 to 20 (log of risk).
+    rim: 0.04
+
+    # Each block in a corner of the board.
+    # Allowed: a number from -20 to 20 (log of risk).
+    corners: 0.19
+
+    # Each change between block and empty cell along the board's edge.
+    # Allowed: a number from -20 to 20 (log of risk).
+    rim_breaks: -0.08
+
+    # Each empty cell shut in on two opposite sides.
+    # Allowed: a number from -20 to 20 (log of risk).
+    slits: 0.07
+
+    # Each inner corner of the empty space.
+    # Allowed: a number from -20 to 20 (log of risk).
+    nooks: 0.057
+
+    # Each corner of a block that juts into empty space.
+    # Allowed: a number from -20 to 20 (log of risk).
+    spikes: 0.036
+
+    # Each empty cell that no bar of three can cover, each way.
+    # Allowed: a number from -20 to 20 (log of risk).
+    outside_threes: 0.046
+
+    # Each empty cell that no 2x2 square can cover.
+    # Allowed: a number from -20 to 20 (log of risk).
+    outside_small_squares: 0.033
+
+    # Each empty cell that no 3x3 square can cover.
+    # Allowed: a number from -20 to 20 (log of risk).
+    outside_big_squares: 0.01
+
+    # Each place for a 3x3 square.
+    # Allowed: a number from -20 to 20 (log of risk).
+    big_squares: 0.02
+
+    # One over one more than the places for a 3x3 square.
+    # Allowed: a number from -20 to 20 (log of risk).
+    few_big_squares: 1.0
+
+    # The same for a second 3x3 square, with the first in its topmost place.
+    # Allowed: a number from -20 to 20 (log of risk).
+    few_second_squares: 0.65
+
+    # Each place for a bar of five.
+    # Allowed: a number from -20 to 20 (log of risk).
+    fives: -0.04
+
+    # Each direction in which no bar of five fits.
+    # Allowed: a number from -20 to 20 (log of risk).
+    no_five: 0.15
+
+    # Each line that lacks three blocks or fewer.
+    # Allowed: a number from -20 to 20 (log of risk).
+    nearly_full: -0.056
+
+    # Each block in a line whose empty cells all lie together.
+    # Allowed: a number from -20 to 20 (log of risk).
+    one_gap: -0.027
+
+  # How many of the best plans are tried against the next tray when the board is tight.
+  # Allowed: a whole number from 0 to 200 (plans).
+  look_ahead: 24
+
+  # A board is tight when the best plan leaves this chance of losing soon.
+  # Allowed: a number from 0 to 1 (probability).
+  tight_risk: 0.004
+
+  # On a 9x9 board in a picture, full 3x3 boxes clear too.
+  # Allowed: true or false.
+  boxes: true
+
+  # A block's colour differs from an empty cell's by at least this.
+  # Allowed: a number from 4 to 80 (levels of 255).
+  least_contrast: 12.0
+
+  # A board is refused when pop-ups lie over more empty cells than this.
+  # Allowed: a whole number from 0 to 100 (cells).
+  most_covered_cells: 8
+
+cells:
+  # The limit for `cells run` and `cells view`.
+  # Allowed: a whole number from 1 to 1e+15 (cells x steps).
+  max_work: 10000000000
+
+  # The limit in watched folders and for `solve`.
+  # Allowed: a whole number from 1 to 1e+15 (cells x steps).
+  watched_max_work: 100000000
+
+  # There, a run whose pace shows that it needs longer is refused. Keep it under watch.timeout_s.
+  # Allowed: a number from 0.1 to 3600 (s).
+  watched_max_s: 30.0

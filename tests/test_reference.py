@@ -35,3 +35,12 @@ def test_the_schema_holds_each_game_to_its_own_form(sample):
         jsonschema.validate(sound, result_schema())
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(result | {"game": "mines"}, result_schema())
+
+
+@pytest.mark.parametrize(
+    ("name", "game"), [("a.cells", None), ("A.CELLS.TXT", None), ("sample.txt", "cells")]
+)
+def test_a_cell_scenarios_result_fits_the_schema(name, game):
+    result = process(name, "2 2  1  1 1 0.5 0 r  1  1 0".encode("utf-16"), Settings(), game=game).result
+    assert (result.status, result.game) == ("solved", "cells")
+    jsonschema.validate(result.model_dump(mode="json"), result_schema())
