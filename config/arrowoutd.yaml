@@ -2,8 +2,9 @@
 # After a change, run `arrowoutd config check`.
 
 # The games to look for in pictures.
-# Allowed: a list with a length of at least 1, each item one of arrows, mines, blocks, cells.
-games: [arrows, mines, blocks, cells]
+# Allowed: a list with a length of at least 1, each item one of arrows, mines, blocks, cells,
+# tictactoe.
+games: [arrows, mines, blocks, cells, tictactoe]
 
 watch:
   # The folders to watch when the command names none.
@@ -12,7 +13,7 @@ watch:
 
   # The games to look for in a folder and below it, such as {~/robot: [tictactoe]}.
   # Allowed: keys with values, each key a path and each value a list with a length of at least 1, each
-  # item one of arrows, mines, blocks, cells.
+  # item one of arrows, mines, blocks, cells, tictactoe.
   folder_games: {}
 
   # How long a file must be still before it is read. A whole PNG never waits.
@@ -253,3 +254,20 @@ cells:
   # There, a run whose pace shows that it needs longer is refused. Keep it under watch.timeout_s.
   # Allowed: a number from 0.1 to 3600 (s).
   watched_max_s: 30.0
+
+tictactoe:
+  # Who moves when both sides have as many pieces. X is the crosses or the dark discs.
+  # Allowed: one of X, O.
+  first_player: X
+
+  # The side to answer for. With X or O, no move is given on the other side's turn.
+  # Allowed: one of X, O, either.
+  side: either
+
+  # The cell to play on an empty board, numbered row by row; null plays the best one.
+  # Allowed: a whole number from 1 to 9, or null.
+  opening_cell: null
+
+  # A picture is refused when any cell is read with less confidence.
+  # Allowed: a number from 0.5 to 1 (probability).
+  min_confidence: 0.9

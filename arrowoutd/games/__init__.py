@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from arrowoutd.games.protocol import Game
     from arrowoutd.schema import Strict
 
-NAMES: tuple[str, ...] = ("arrows", "mines", "blocks", "cells")
+NAMES: tuple[str, ...] = ("arrows", "mines", "blocks", "cells", "tictactoe")
 
 
 @cache

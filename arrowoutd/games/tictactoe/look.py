@@ -1,0 +1,128 @@
+"""A close look at one candidate: the reader network settles its mesh and says what is in each cell."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.tictactoe import views
+from arrowoutd.games.tictactoe.views import PITCH, SIDE, VIEW_MESH, Content
+from arrowoutd.vision.net import infer, sigmoid, softmax
+from arrowoutd.vision.picture import Array, Image, Picture
+
+MODEL = Path(__file__).with_name("reader.onnx")
+_MOST_PASSES = 4
+_SETTLED = 0.06
+"""Cells that the mesh may still move in a pass."""
+_HOPELESS = 0.02
+_SHARP_PITCH = 2 * PITCH
+
+
+@dataclass(frozen=True)
+class Look:
+    mesh: Array
+    is_board: float
+    likeliest: Array
+    """Each cell's `Content`."""
+    position: str
+    """With ? for what is neither X nor O."""
+    confidence: Array
+
+
+def first_impression(picture: Picture, mesh: Array) -> float:
+    """How likely a board is here, from one pass."""
+    return _ask(_reader_view(picture, mesh)[0])[0] if _is_sound(mesh, picture) else 0
+
+
+def look(picture: Picture, mesh: Array) -> Look | None:
+    """None where there is plainly no board."""
+    for _ in range(_MOST_PASSES):
+        if not _is_sound(mesh, picture):
+            return None
+        shown, to_picture = _reader_view(picture, mesh)
+        is_board, _, shifts = _ask(shown)
+        if is_board < _HOPELESS:
+            return None
+        before, mesh = mesh, views.project(to_picture, VIEW_MESH + PITCH * shifts)
+        if np.abs(mesh - before).mean() < _SETTLED * views.pitch_of(mesh):
+            break
+    if not _is_sound(mesh, picture):
+        return None
+    shown, to_picture = _reader_view(picture, upright(mesh))
+    answers = [_ask(shown, turns) for turns in range(4)]
+    chances, contents, shifts = (np.array(part) for part in zip(*answers, strict=True))
+    mesh = views.project(to_picture, VIEW_MESH + PITCH * shifts.mean(0))
+    return _as_marks(mesh, float(chances.mean()), contents.mean(0).reshape(9, -1))
+
+
+def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:
+    empty, cross, ring, dark, light, other = contents.T
+    likeliest = contents.argmax(1)
+    # Beside crosses every round piece is an O, whatever its shade.
+    sides = (cross, ring + dark + light) if Content.CROSS in likeliest else (cross + dark, ring + light)
+    chances = np.array([empty, *sides, other])
+    position = "".join(".XO?"[index] for index in chances.argmax(0))
+    return Look(mesh, is_board, likeliest, position, chances.max(0))
+
+
+def upright(mesh: Array) -> Array:
+    """Renumbered by the quarter turns that leave the rows most nearly level."""
+    return min(
+        (np.rot90(mesh, turns) for turns in range(4)), key=lambda m: abs(cmath.phase(views.cell_sides(m)[0]))
+    )
+
+
+def square_on(picture: Picture, mesh: Array) -> tuple[Image, Array]:
+    """The reader's view at twice its size, and the matrix from the reader's view to the picture."""
+    to_picture = views.homography(VIEW_MESH, mesh)
+    halvings = max(0, math.ceil(math.log2(views.pitch_of(mesh) / (1.45 * _SHARP_PITCH))))
+    matrix = views.zoom(0.5**halvings) @ to_picture @ views.zoom(0.5)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    size = (2 * SIDE, 2 * SIDE)
+    view = cv2.warpPerspective(picture.halved(halvings), matrix, size, None, flags, cv2.BORDER_REPLICATE)
+    return view, to_picture
+
+
+def row_angle(picture: Picture, mesh: Array) -> float:
+    """The mean slope of the two inner row lines, measured on the pixels: finer than the network's mesh."""
+    view, to_picture = square_on(picture, mesh)
+    grey = cv2.GaussianBlur(views.grey_of(view).astype(np.float32), (0, 0), 1)
+    edges = cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    slopes, band = np.linspace(-0.06, 0.06, 25), np.arange(-12, 13)
+    along = np.linspace(-1.4, 1.4, 45) * _SHARP_PITCH
+    angles = []
+    for line in (1, 2):
+        middle = VIEW_MESH[line].mean()
+        # Summed along the line's true slope, its edges add up to the sharpest profile.
+        points = 2 * middle + (0.5 + 0.5j) + along * (1 + 1j * slopes[:, None, None]) + 1j * band[:, None]
+        places = views.pairs(points).astype(np.float32).reshape(-1, len(along), 2)
+        profiles = cv2.remap(edges, places, None, cv2.INTER_LINEAR).reshape(points.shape).mean(2)
+        slope = slopes[(profiles**4).sum(1).argmax()]
+        left, right = views.project(to_picture, middle + PITCH * (1 + 1j * slope) * np.array([-1, 1]))
+        angles.append(math.degrees(cmath.phase(right - left)))
+    return sum(angles) / 2
+
+
+def _is_sound(mesh: Array, picture: Picture) -> bool:
+    """Convex, and of a size that can be read."""
+    outline = views.pairs(views.corners_of(mesh)).astype(np.float32)
+    return cv2.isContourConvex(outline) and 4 < views.pitch_of(mesh) < min(picture.width, picture.height)
+
+
+def _reader_view(picture: Picture, mesh: Array) -> tuple[Array, Array]:
+    view, to_picture = square_on(picture, mesh)
+    frame = np.ones((64, 64), np.uint8)
+    to_frame = views.zoom(64 / picture.width, 64 / picture.height) @ to_picture
+    seen = cv2.warpPerspective(frame, to_frame, (SIDE, SIDE), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
+    return views.reader_input(cv2.resize(view, (SIDE, SIDE), interpolation=cv2.INTER_AREA), seen), to_picture
+
+
+def _ask(shown: Array, turns: int = 0) -> tuple[float, Array, Array]:
+    """The network's answer for the view given some quarter turns, turned back again."""
+    turned = np.ascontiguousarray(np.rot90(shown, turns, (1, 2)))
+    is_board, scores, shifts = (part[0] for part in views.split_reading(infer(MODEL, turned[None])))
+    contents = np.rot90(softmax(scores.transpose(1, 2, 0)), -turns)
+    return float(sigmoid(is_board)), contents, np.rot90(shifts[0] + 1j * shifts[1], -turns) * 1j**turns
