@@ -31,12 +31,20 @@ class Screen:
     """The side on which the board runs off the picture."""
 
 
-def random_screen(seed: int, trouble: Trouble | None = None, kind: str | None = None) -> Screen:
+def random_screen(
+    seed: int,
+    trouble: Trouble | None = None,
+    *,
+    kind: str | None = None,
+    size: tuple[int, int] | None = None,
+    columns: int = 0,
+) -> Screen:
+    """Whatever is not given is drawn from the seed."""
     rng = Random(seed)
-    skin, (width, height) = Skin(rng, kind), rng.choice(SCREENS)
+    skin, (width, height) = Skin(rng, kind), size or rng.choice(SCREENS)
     room = complex(min(width, height) * rng.uniform(0.6, 0.94), height * rng.uniform(0.5, 0.66))
     most = min(14 if skin.one_cell else 45, room.real / (24 if skin.has_fine_detail else 11))
-    columns = round(4 * (most / 4) ** rng.random())
+    columns = columns or round(4 * (most / 4) ** rng.random())
     pitch = min(room.real / columns, room.imag / 4)
     rows = min(int(room.imag / pitch), round(columns * rng.uniform(1, 1.5)))
     layout = random_layout(rng, random_area(rng, columns, rows), skin.rules)

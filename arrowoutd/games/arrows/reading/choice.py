@@ -1,45 +1,95 @@
-"""Lets the cell network choose among the scout's lattices."""
+"""Fits lattices through the scout's nodes, and lets the cell network choose among them."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import probe
-from arrowoutd.games.arrows.reading.extent import CLEAR, grown
-from arrowoutd.games.arrows.reading.scout import Survey
-from arrowoutd.vision.lattice import Lattice
-from arrowoutd.vision.picture import Picture
+from arrowoutd.games.arrows.reading.ends import head_chances
+from arrowoutd.games.arrows.reading.extent import CLEAR, TOOLBARS, grown
+from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
+from arrowoutd.schema import Point
+from arrowoutd.vision.lattice import Lattice, lattices_through
+from arrowoutd.vision.picture import Array, Picture
 
 MOST_DRIFT = 0.09
 """A lattice that is off by more of a pitch than this, anywhere on the board, is corrected."""
+ALIKE = 0.35
+"""Nodes whose pitches differ by less than this, as a logarithm, may be of one board."""
+CROWD = 30.0
+"""Text and icons seldom put this weight of nodes on one lattice. A clear node weighs 1."""
 FEW_NODES = 30
+MOST_CHECKED = 40
 
 
-def likely_lattices(
-    picture: Picture, survey: Survey, least: float = 0.35, only_at_nodes: bool = False
-) -> list[Lattice]:
-    """The proposals on which a small window shows arrows and little else, the cleanest first."""
+def likely_lattices(picture: Picture, nodes: Array) -> list[Lattice]:
+    """The lattices on which a small window shows arrows and little else, the cleanest first."""
     rated: list[tuple[float, Lattice]] = []
-    for lattice, centre in survey.proposals():
+    for lattice, centre, count in _proposals(picture, nodes):
         cells = probe(picture, lattice, centre)
         sure = cells.arrow > 0.9
-        heads = sure & (cells.logits[..., ch.HEAD] > CLEAR)
-        if only_at_nodes:
-            heads &= (
-                np.abs(
-                    cells.lattice.cells(survey.nodes[:, :2])[:, None, None] - np.indices(heads.shape).T
-                ).max(axis=3)
-                < 0.5
-            ).any(axis=0)
-        if not heads.any() and (only_at_nodes or sure.sum() < 12):
+        heads = np.count_nonzero(sure & (cells.logits[..., ch.HEAD] > CLEAR))
+        if not heads and sure.sum() < 12:
             continue
         unsure = ((cells.arrow > 0.1) & ~sure) | ((cells.foreign > 0.5) & grown(sure, 1))
         quality = sure.sum() / (sure.sum() + unsure.sum())
-        if quality < least:
+        if quality < 0.35:
             continue
         better, drift = cells.better_lattice()
         # A window knows the lattice better than the scout only if it holds the whole board.
-        whole = sure.sum() == sure[1:-1, 1:-1].sum() and len(survey.near(lattice.mean_pitch)) < FEW_NODES
-        rated.append((quality - 0.05 * len(rated), better if whole and drift > MOST_DRIFT else lattice))
-        if len(rated) == 1 and quality > 0.95 and np.count_nonzero(sure) >= 12:
+        whole = sure.sum() == sure[1:-1, 1:-1].sum() and count < FEW_NODES
+        rating = quality - 0.3 / (1 + heads) - 0.03 * len(rated)
+        rated.append((rating, better if whole and drift > MOST_DRIFT else lattice))
+        if quality > 0.9 and (heads >= 4 or sure.sum() >= 30):
             break
     return [lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0])]
+
+
+def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point, int]]:
+    """Lattices, each with a place to try it and its number of nodes: of crowded boards, then of sparse ones."""
+    for group in _by_pitch(nodes, CROWD):
+        yield from _fitted(group, CROWD)
+    for group in _by_pitch(_around_heads(picture, nodes), 0.3):
+        yield from _fitted(group, 0.3)
+
+
+def _by_pitch(nodes: Array, least: float) -> Iterator[Array]:
+    """The two heaviest groups of nodes that agree on the pitch."""
+    for _ in range(2):
+        if nodes[:, WEIGHT].sum() < least:
+            return
+        logs = np.log(nodes[:, PITCH])
+        tried = np.arange(logs.min(), logs.max() + 0.05, 0.05)
+        support = (np.exp(-(((tried[:, None] - logs) / 0.2) ** 2)) * nodes[:, WEIGHT]).sum(axis=1)
+        members = np.abs(logs - tried[support.argmax()]) < ALIKE
+        if nodes[members, WEIGHT].sum() >= least:
+            yield nodes[members]
+        nodes = nodes[~members]
+
+
+def _fitted(nodes: Array, least: float) -> Iterator[tuple[Lattice, Point, int]]:
+    places, weights = nodes[:, :2], nodes[:, WEIGHT]
+    guess = float(np.exp(np.average(np.log(nodes[:, PITCH]), weights=weights)))
+    tried = places[np.argsort(-weights)[:40]]
+    close = (np.abs(tried[:, None] - places) < 4 * guess).all(axis=2) * weights
+    x, y = np.average(places, axis=0, weights=close[close.sum(axis=1).argmax()]).tolist()
+    for held, lattice in lattices_through(places, weights, guess):
+        if held >= least / 2:
+            yield lattice, (x, y), len(nodes)
+
+
+def _around_heads(picture: Picture, nodes: Array) -> Array:
+    """The nodes that may be of one board with a true head. On a sparse board, text outweighs the others."""
+    if not len(nodes):
+        return nodes
+    levels = nodes[:, Y] / picture.height
+    nodes = nodes.copy()
+    nodes[(levels < TOOLBARS[0]) | (levels > TOOLBARS[1]), WEIGHT] *= 0.2
+    # Large things are few and text is small, so size counts too.
+    checked = np.argsort(-nodes[:, WEIGHT] * np.sqrt(nodes[:, PITCH]))[:MOST_CHECKED]
+    heads = checked[head_chances(picture, nodes[checked, :2], nodes[checked, PITCH]) > 0.5]
+    alike = np.abs(np.log(nodes[:, PITCH, None] / nodes[heads, PITCH])) < ALIKE
+    close = np.abs(nodes[:, None, :2] - nodes[heads, :2]).max(axis=2) < 8 * nodes[heads, PITCH]
+    nodes[heads, WEIGHT] *= 2
+    return np.asarray(nodes[(alike & close).any(axis=1)])

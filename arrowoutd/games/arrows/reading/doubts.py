@@ -7,15 +7,18 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.choice import likely_lattices
-from arrowoutd.games.arrows.reading.extent import Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.choice import ALIKE
+from arrowoutd.games.arrows.reading.ends import head_chances
+from arrowoutd.games.arrows.reading.extent import Extent, grown
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey
+from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
 
 RETAKE = "Zoom in or take the screenshot again. If it is read no better, type the board into a board file."
 WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
+FEW_ARROWS = 12
+MOST_STRAYS = 12
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -119,9 +122,10 @@ def _in_flight(extent: Extent, ink: Ink) -> Doubt:
 def _unclear_arrows(extent: Extent, settings: Settings) -> Doubt:
     unclear = [path for path in extent.paths if path.confidence < settings.min_confidence]
     worst = min(extent.paths, key=lambda path: path.margin)
-    spots = mask_of([path for path in unclear if path is worst or not path.headed], extent.hidden.shape) > 0
+    spots = np.zeros_like(extent.hidden)
     for path in unclear:
         spots[path.cells[0][::-1]] = True
+        spots[path.cells[-1][::-1]] |= not path.headed
     what = (
         f"{len(unclear)} of {len(extent.paths)} arrows can't be read surely. Of the worst it is unclear "
         f"{worst.doubt}: confidence {worst.confidence:.2f}, "
@@ -158,12 +162,32 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
 
 
 def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
-    """Where the scout saw arrows and the reading has none, see whether another lattice finds some."""
+    """Heads that the reading lacks: where the scout saw some, and in foreign things near a small board.
+
+    A few arrows may fit a false lattice by chance, and then the others look foreign.
+    """
     cells, spots = extent.cells, np.zeros_like(extent.hidden)
+    unread = extent.playfield & (extent.taken == 0) & ~extent.hidden
     x, y = cells.nearest(survey.nodes[:, :2])
-    unread = extent.playfield & ~grown(extent.taken, 1) & ~extent.hidden
-    stray = unread[y, x] & (survey.nodes[:, WEIGHT] > 0.5)
-    if stray.sum() >= 2:
-        nodes = Survey(survey.nodes[stray], None)
-        spots[y[stray], x[stray]] = bool(likely_lattices(cells.picture, nodes, 0.8, only_at_nodes=True))
+    few = len(extent.paths) < FEW_ARROWS
+    alike = np.abs(np.log(survey.nodes[:, PITCH] / cells.lattice.mean_pitch)) < ALIKE
+    stray = survey.nodes[
+        (unread & ~grown(extent.taken, 1))[y, x] & (survey.nodes[:, WEIGHT] > 0.4) & (alike | few)
+    ]
+    stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
+    places, pitches = stray[:, :2], stray[:, PITCH]
+    if few:
+        odd = np.argwhere(unread & (cells.kinds[..., ch.EMPTY] < 0.5))[:, ::-1]
+        distance = cv2.distanceTransform(1 - extent.taken, cv2.DIST_C, 3)[odd[:, 1], odd[:, 0]]
+        thirds = (np.argwhere(np.ones((3, 3))) - 1) / 3
+        around = cells.lattice.pixels((odd[np.argsort(distance)[:MOST_STRAYS], None] + thirds).reshape(-1, 2))
+        places, pitches = (
+            np.vstack([places, around]),
+            np.append(pitches, [cells.lattice.mean_pitch] * len(around)),
+        )
+    if len(places):
+        x, y = cells.nearest(places[head_chances(cells.picture, places, pitches) > 0.97])
+        spots[y, x] = True
+    if not few and spots.sum() < 3:  # a button or two may bear arrows
+        spots &= extent.within(1)
     return Doubt("unexplained_ink", "There seem to be more arrows, off the board's lattice", WAIT, spots)

@@ -7,8 +7,10 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
-from arrowoutd.vision.net import infer
-from arrowoutd.vision.picture import Array
+from arrowoutd.schema import Point
+from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.net import infer, softmax
+from arrowoutd.vision.picture import Array, Picture
 
 CERTAIN = 7.0
 ALWAYS = 48
@@ -23,9 +25,8 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
     y, x = _ends(cells, only)
     if not len(y):
         return cells
-    close_ups = np.stack(
-        [_close_up(cells, column, row) for column, row in zip(x.tolist(), y.tolist(), strict=True)]
-    )
+    places = cells.lattice.pixels(np.column_stack([x, y]))
+    close_ups = np.stack([_close_up(cells.picture, place, cells.lattice.pitch) for place in places])
     near = np.mean([_seen_as(close_ups, view) for view in range(1 if only is None else 4)], axis=0)
     head = np.logaddexp.reduce(near[:, ch.POINTS], axis=1)
     is_end = np.logaddexp(head, near[:, ch.TAIL]) - near[:, ch.NO_END]
@@ -35,6 +36,14 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
     # A plain tail looks like any line's end, so only a head speaks for an arrow.
     logits[y, x, ch.ARROW] += FAR * np.minimum(is_end, np.clip(head - near[:, ch.NO_END], 0, CERTAIN))
     return replace(cells, logits=logits)
+
+
+def head_chances(picture: Picture, places: Array, pitches: Array) -> Array:
+    """For places on no lattice, the chance that each holds a head of about that pitch."""
+    close_ups = [
+        _close_up(picture, place, (pitch, pitch)) for place, pitch in zip(places, pitches, strict=True)
+    ]
+    return np.asarray(softmax(_seen_as(np.stack(close_ups), 0))[:, ch.POINTS].max(axis=1))
 
 
 def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
@@ -57,10 +66,10 @@ def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
     return y[chosen], x[chosen]
 
 
-def _close_up(cells: Cells, column: int, row: int) -> Array:
-    across, down = np.array(cells.lattice.pitch) * ch.HEAD_PIXELS / ch.HEAD_PITCH
-    window = replace(cells.lattice.from_cell(column, row), pitch=(across, down))
-    return window.resample(cells.picture, 1, 1, ch.HEAD_PIXELS, ch.BEYOND_PICTURE)
+def _close_up(picture: Picture, place: Array, pitch: Point) -> Array:
+    zoom = ch.HEAD_PIXELS / ch.HEAD_PITCH
+    window = Lattice((place[0], place[1]), (pitch[0] * zoom, pitch[1] * zoom))
+    return window.resample(picture, 1, 1, ch.HEAD_PIXELS, ch.BEYOND_PICTURE)
 
 
 def _seen_as(close_ups: Array, quarter_turns: int) -> Array:

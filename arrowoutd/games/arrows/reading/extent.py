@@ -100,12 +100,15 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
     for path in clear:
         sizes[groups[path.cells[0][::-1]]] += len(path.cells) * (0.1 if toolbars[path.cells[0][1]] else 1)
     main = groups == sizes.argmax()
+    neighbourhood = grown(main, 1)
     core = [path for path in clear if main[path.cells[0][::-1]]]
 
     def is_button(path: Path) -> bool:
         x, y = np.array(path.cells).T
         small = len(x) == 1 or len(x) * cells.lattice.mean_pitch < 0.12 * cells.picture.width
-        return bool(small and toolbars[y].all() and busy_rows[y].any())
+        # Hearts have a row to themselves, and may look like arrows that point down.
+        aloof = len(x) == 1 and not neighbourhood[y, x].any()
+        return bool(small and toolbars[y].all() and (busy_rows[y].any() or aloof))
 
     in_core = set(map(id, core))
     core += [p for p in clear if id(p) not in in_core and not is_button(p) and not crowded[p.cells[0][::-1]]]
@@ -136,7 +139,11 @@ def _toolbar_rows(cells: Cells) -> Array:
 
 def _clipped_by_side(whole: Extent) -> dict[Side, Array]:
     """The cells, as rows of x and y, whose ink is cut off on each side of the board."""
-    cells = np.argwhere((whole.cells.logits[..., ch.CLIPPED] > 0) & grown(whole.taken, 1))[:, ::-1]
+    least = np.where(grown(whole.taken, 1), 0, np.inf)
+    for path in whole.paths:
+        if not path.headed:  # its head must be somewhere, so a faint sign at either end will do
+            least[path.cells[0][::-1]] = least[path.cells[-1][::-1]] = -4
+    cells = np.argwhere(whole.cells.logits[..., ch.CLIPPED] > least)[:, ::-1]
     near = {
         side: np.abs(cells[:, axis] - _edge(whole, axis, outward)) <= 1
         for side, (axis, outward) in _SIDES.items()

@@ -39,7 +39,9 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     picture, corner = _board_area(picture, settings)
     seen = survey(picture)
     best: Attempt | None = None
-    lattices = [found for found in likely_lattices(picture, seen) if found.mean_pitch <= settings.max_pitch]
+    lattices = [
+        found for found in likely_lattices(picture, seen.nodes) if found.mean_pitch <= settings.max_pitch
+    ]
     for lattice in lattices[:2]:
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             # A second lattice must not win by seeing less of what troubled the first.

@@ -1,4 +1,4 @@
-"""Looks over thumbnails for the corners, ends and glyphs of arrows, and proposes lattices through them."""
+"""Looks over thumbnails for the corners, ends and glyphs of arrows."""
 
 from dataclasses import dataclass
 
@@ -6,16 +6,12 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.schema import Point
-from arrowoutd.vision.lattice import Lattice, lattices_through
 from arrowoutd.vision.net import infer, sigmoid
 from arrowoutd.vision.picture import Array, Image, Picture
 
 THUMBNAIL_PIXELS = 300_000
 CLOSE_UP = 288
 """The side of the window in which a board too fine for the thumbnail is looked at again."""
-FAINTEST = 0.3
-"""The least weight of nodes that is worth a lattice. A clear node weighs 1."""
 X, Y, WEIGHT, PITCH = range(4)
 
 
@@ -25,29 +21,6 @@ class Survey:
     """Rows of x, y, weight and pitch, in the input's pixels."""
     too_fine: float | None
     """The pitch of a board that shows no nodes even at full size."""
-
-    def near(self, pitch: float) -> Array:
-        return np.asarray(self.nodes[np.abs(np.log(self.nodes[:, PITCH] / pitch)) < 0.35])
-
-    def proposals(self) -> list[tuple[Lattice, Point]]:
-        """Lattices, the likeliest first, each with the place where its nodes are densest."""
-        scored: list[tuple[float, Lattice, Point]] = []
-        rest = self
-        for _ in range(3):
-            if rest.nodes[:, WEIGHT].sum() < FAINTEST:
-                break
-            logs, weights = np.log(rest.nodes[:, PITCH]), rest.nodes[:, WEIGHT]
-            tried = np.arange(logs.min(), logs.max() + 0.05, 0.05)
-            mode = tried[(np.exp(-(((tried[:, None] - logs) / 0.2) ** 2)) * weights).sum(axis=1).argmax()]
-            nodes = rest.near(np.exp(mode))
-            guess = float(np.exp(np.average(np.log(nodes[:, PITCH]), weights=nodes[:, WEIGHT])))
-            centre = _densest(nodes, 5 * guess)
-            scored += [(*found, centre) for found in lattices_through(nodes[:, :2], nodes[:, WEIGHT], guess)]
-            rest = Survey(rest.nodes[np.abs(logs - mode) >= 0.34], None)
-            if scored[0][0] > 100:  # no text or photo gathers that much
-                break
-        scored.sort(key=lambda proposal: -proposal[0])
-        return [(lattice, centre) for score, lattice, centre in scored[:5] if score >= FAINTEST]
 
 
 def survey(picture: Picture) -> Survey:
@@ -118,10 +91,3 @@ def _look(image: Image, times: int, corner: tuple[int, int]) -> tuple[Array, Arr
         & (nodes[:, WEIGHT] > 0.08)
     )
     return nodes[sharp], on_board * (pitch < 1.15 * ch.SHARP_PITCHES[0]), pitch * (1 << times)
-
-
-def _densest(nodes: Array, reach: float) -> Point:
-    tried = nodes[np.argsort(-nodes[:, WEIGHT])[:40], :2]
-    close = (np.abs(tried[:, None] - nodes[:, :2]) < reach).all(axis=2) * nodes[:, WEIGHT]
-    x, y = np.average(nodes[:, :2], axis=0, weights=close[close.sum(axis=1).argmax()]).tolist()
-    return x, y
