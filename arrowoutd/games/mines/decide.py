@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from arrowoutd.games.mines.tiles import BLANK, COVERED, QUESTION, SIDE, ZERO, around, is_number
+from arrowoutd.games.mines.tiles import BLANK, COVERED, MINE, QUESTION, SIDE, ZERO, around, is_number
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array, Image
 
@@ -13,8 +13,8 @@ SURE = 4.0
 SAY, NEED = 7, 8
 """Log-odds: the most that the network's opinion of a plain tile counts, and what a number's need does."""
 EXAMPLES = 160
-TWINS = 5
-"""Levels of 255 within which two tiles are the same picture."""
+TWINS, UNLIKE = 5, 35
+"""Levels of 255: within the first, two tiles are the same picture; beyond the second, nothing alike."""
 
 
 def _looks(pixels: Image) -> Array:
@@ -74,11 +74,13 @@ def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     covered = (verdict > SURE) & ((needed > 0) | ~needed.any())
     to_covered = _nearest(looks, cells, cells[covered])
     to_blank = _nearest(looks, cells, cells[(verdict < -SURE) & (to_covered > TWINS / 2)])
+    # In a lost game, a plain tile like no other may be the mine that went off.
+    odd = (np.minimum(to_covered, to_blank) > UNLIKE) & (kinds[:, MINE] > 0.5).any() & (covered.sum() > 1)
     # Without an example of one kind, only a close likeness to the other says anything.
     to_covered, to_blank = (np.where(np.isinf(to), TWINS, to) for to in (to_covered, to_blank))
     likeness = np.clip(4 * np.log((to_blank + 1) / (to_covered + 1)), -1.5 * SAY, 1.5 * SAY)
     verdict = _by_area(own + likeness, areas) + needed
-    return np.where((own + likeness) * np.sign(verdict) < -SURE, 0, verdict)
+    return np.where(odd | ((own + likeness) * np.sign(verdict) < -SURE), 0, verdict)
 
 
 def tile_odds(pixels: Image, kinds: Array) -> Array:

@@ -20,6 +20,8 @@ SMALLEST_PITCH = 7
 LEAST_SIDE = 4
 MARGIN = 2
 """Cells that must be seen around a board before its end is believed."""
+MOST_UNTOUCHED = 900
+"""Cells. A larger grid without a number is not worth following to its ends."""
 MOST_LOOKS = 7
 FLAT = 4
 """Grey levels between neighbouring pixels of a flat area."""
@@ -77,19 +79,24 @@ def _best_rectangle(worth: Array) -> tuple[Array, Array]:
 
 
 def _with_flat_areas(view: View) -> View:
-    """Some skins merge covered cells into one flat shape, whose far parts look like any empty page.
+    """Far from its edges, an empty page looks like the flat shape into which some skins merge covered cells.
 
-    Such a shape is all board if it is board wherever it meets a number.
+    A flat area is all board if it is so wherever it meets a number, and all page if it hardly ever is.
     """
     steps = cv2.morphologyEx(cv2.cvtColor(view.pixels, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, NEIGHBOURS)
     areas: Array = cv2.connectedComponents((steps <= FLAT).astype(np.uint8), connectivity=4)[1]
     areas = areas[SIDE // 2 :: SIDE, SIDE // 2 :: SIDE]
     tiles, inside = view.kinds.argmax(axis=2), view.inside.copy()
     meets = (around(is_number(tiles) & (inside > 0)) > 0) & (areas > 0)
-    agrees = meets & (inside > 0) & (tiles == COVERED)
-    meetings, agreed = (np.bincount(areas[mask], minlength=areas.max() + 1) for mask in (meets, agrees))
-    whole = ((meetings >= 3) & (agreed >= 0.9 * meetings))[areas]
-    inside[whole] = np.maximum(inside[whole], 3)
+
+    def count(mask: Array) -> Array:
+        return np.asarray(np.bincount(areas[mask], minlength=areas.max() + 1)[areas])
+
+    meetings, on_board = count(meets), meets & (inside > 0)
+    board = (meetings >= 3) & (count(on_board & (tiles == COVERED)) >= 0.9 * meetings)
+    page = (areas > 0) & (count(on_board) <= 0.2 * meetings) & (count(inside < -2) >= 3)
+    inside[board] = np.maximum(inside[board], 3)
+    inside[page] = np.minimum(inside[page], -3)
     return replace(view, inside=inside)
 
 
@@ -105,7 +112,8 @@ def find_board(picture: Picture, seed: Seed, probe: View) -> Found | None:
         view = _with_flat_areas(look(picture, lattice.part(first, end)))
         found = Found(view, *_best_rectangle(np.clip(view.inside, -3, 3)))
         size = found.end - found.first
-        if size.min() < LEAST_SIDE:
+        numbers = is_number(view.kinds[found.cells].argmax(axis=2))
+        if size.min() < LEAST_SIDE or (size.prod() > MOST_UNTOUCHED and not numbers.any()):
             return None
         weights = np.zeros_like(view.inside)
         weights[found.cells] = sigmoid(view.inside[found.cells])
