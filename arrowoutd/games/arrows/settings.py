@@ -35,7 +35,7 @@ class Settings(Strict):
     )
     max_pitch: float = setting(600.0, "Larger cells are not looked for.", unit="pixels", ge=5, le=4000)
     min_confidence: float = setting(
-        0.95, "Every arrow must be read at least this surely.", unit="probability", ge=0.5, le=0.9999
+        0.98, "Every arrow must be read at least this surely.", unit="probability", ge=0.5, le=0.9999
     )
     ink_contrast: float = setting(
         0.6, "How strong a mark must be to count as ink.", unit="share of the arrows' contrast", ge=0.05, le=1

@@ -46,6 +46,12 @@ class Cells:
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
 
+    def colours(self, cells: Array) -> Array:
+        """The picture's colour at the centres of some cells."""
+        last = (self.picture.width - 1, self.picture.height - 1)
+        x, y = np.clip(self.lattice.pixels(cells).round().astype(int), 0, last).T
+        return self.picture.pixels[y, x].astype(np.float32)
+
     def nearest(self, places: Array) -> tuple[Array, Array]:
         """The columns and rows of the cells nearest to some pixels."""
         last = np.array(self.logits.shape[1::-1]) - 1
@@ -93,10 +99,6 @@ def _busy(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Array:
     times = max(0, int(np.log2(lattice.mean_pitch / 3)))
     marks = cv2.morphologyEx(picture.halved(times), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     marks = cv2.cvtColor(cv2.threshold(marks, 9, 255, cv2.THRESH_BINARY)[1], cv2.COLOR_BGR2GRAY)
-    # Rules and the edges of bars run right across the screen, and alone they are no reason to look.
-    rows_of_line = np.count_nonzero(marks, axis=1) >= 0.97 * marks.shape[1]
-    marks[:, np.count_nonzero(marks, axis=0) >= 0.97 * marks.shape[0]] = 0
-    marks[rows_of_line] = 0
     step = np.array(lattice.pitch) / (1 << times)
     first = (np.array(lattice.origin) + 0.5) / (1 << times) - 0.5
     marks = cv2.dilate(marks, np.ones((int(2.6 * step.max()) | 1,) * 2, np.uint8))

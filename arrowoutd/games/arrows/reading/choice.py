@@ -19,6 +19,7 @@ ALIKE = 0.35
 """Nodes whose pitches differ by less than this, as a logarithm, may be of one board."""
 CROWD = 30.0
 """Text and icons seldom put this weight of nodes on one lattice. A clear node weighs 1."""
+FAINTEST = 0.3
 FEW_NODES = 30
 MOST_CHECKED = 40
 
@@ -50,8 +51,14 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point,
     """Lattices, each with a place to try it and its number of nodes: of crowded boards, then of sparse ones."""
     for group in _by_pitch(nodes, CROWD):
         yield from _fitted(group, CROWD)
-    for group in _by_pitch(_around_heads(picture, nodes), 0.3):
-        yield from _fitted(group, 0.3)
+    if not len(nodes):
+        return
+    nodes, heads = _with_heads(picture, nodes)
+    alike = np.abs(np.log(nodes[:, PITCH, None] / heads[:, PITCH])) < ALIKE
+    close = np.abs(nodes[:, None, :2] - heads[:, :2]).max(axis=2) < 8 * heads[:, PITCH]
+    for group in _by_pitch(nodes[(alike & close).any(axis=1)], FAINTEST):
+        yield from _fitted(group, FAINTEST)
+    yield from _through_glyphs(heads[_in_playfield(picture, heads)])
 
 
 def _by_pitch(nodes: Array, least: float) -> Iterator[Array]:
@@ -79,17 +86,33 @@ def _fitted(nodes: Array, least: float) -> Iterator[tuple[Lattice, Point, int]]:
             yield lattice, (x, y), len(nodes)
 
 
-def _around_heads(picture: Picture, nodes: Array) -> Array:
-    """The nodes that may be of one board with a true head. On a sparse board, text outweighs the others."""
-    if not len(nodes):
-        return nodes
+def _in_playfield(picture: Picture, nodes: Array) -> Array:
     levels = nodes[:, Y] / picture.height
+    return np.asarray((levels > TOOLBARS[0]) & (levels < TOOLBARS[1]))
+
+
+def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:
+    """The nodes reweighted, and those that are true heads. On a sparse board, text outweighs the arrows."""
     nodes = nodes.copy()
-    nodes[(levels < TOOLBARS[0]) | (levels > TOOLBARS[1]), WEIGHT] *= 0.2
+    nodes[~_in_playfield(picture, nodes), WEIGHT] *= 0.2
     # Large things are few and text is small, so size counts too.
     checked = np.argsort(-nodes[:, WEIGHT] * np.sqrt(nodes[:, PITCH]))[:MOST_CHECKED]
     heads = checked[head_chances(picture, nodes[checked, :2], nodes[checked, PITCH]) > 0.5]
-    alike = np.abs(np.log(nodes[:, PITCH, None] / nodes[heads, PITCH])) < ALIKE
-    close = np.abs(nodes[:, None, :2] - nodes[heads, :2]).max(axis=2) < 8 * nodes[heads, PITCH]
     nodes[heads, WEIGHT] *= 2
-    return np.asarray(nodes[(alike & close).any(axis=1)])
+    return nodes, nodes[heads]
+
+
+def _through_glyphs(heads: Array) -> Iterator[tuple[Lattice, Point, int]]:
+    """Small glyphs in large cells look like arrows of a finer board, so their spacing must give the pitch."""
+    if len(heads) < 2:
+        return
+    size = np.median(heads[:, PITCH])
+    heads = heads[np.abs(np.log(heads[:, PITCH] / size)) < 2 * ALIKE].copy()
+    apart = np.abs(heads[:, None, :2] - heads[:, :2]).max(axis=2)
+    if not (apart > 1.5 * size).any():
+        return
+    nearest = apart[apart > 1.5 * size].min()
+    for guess in (nearest, nearest / 2.4):
+        if 1.4 * size < guess < 10 * size:
+            heads[:, PITCH] = guess
+            yield from _fitted(heads, heads[:, WEIGHT].sum() * 1.2)

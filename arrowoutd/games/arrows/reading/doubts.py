@@ -136,8 +136,10 @@ def _unclear_arrows(extent: Extent, settings: Settings) -> Doubt:
 
 def _unclear_cells(extent: Extent, settings: Settings) -> Doubt:
     quiet = extent.playfield & ~grown(extent.cells.foreign > 0.5, 1) & ~extent.hidden
-    # Far from the board, only a cell that looks much like an arrow is a worry.
-    weight = np.maximum(extent.within() | (quiet & extent.within(1)), 0.2 * quiet)
+    # Far from the board, only a cell that looks much like a head is a worry.
+    weight = np.maximum(
+        extent.within() | (quiet & extent.within(1)), 0.2 * quiet * (extent.cells.logits[..., ch.HEAD] > -2)
+    )
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "

@@ -1,4 +1,4 @@
-"""Tells the board from the buttons around it, and finds the sides on which it runs out of sight."""
+"""Tells the board from the buttons around it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,9 +14,10 @@ from arrowoutd.vision.picture import Array
 
 TOOLBARS = (0.16, 0.86)
 """The shares of a screen's height above and below which games keep their buttons."""
+UNLIKE = 50
+"""The distance between two colours, in levels of 255, past which they are not one ink."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
-_SIDES: dict[Side, tuple[int, int]] = {"N": (1, -1), "E": (0, 1), "S": (1, 1), "W": (0, -1)}
 
 
 @dataclass(frozen=True)
@@ -70,21 +71,9 @@ def grown(mask: Array, by: int) -> Array:
 
 
 def find_extent(cells: Cells) -> Extent:
+    """The board as if it were all in sight."""
     hidden = np.zeros(cells.arrow.shape, bool)
-    whole = Extent(cells, _on_board(cells, trace_paths(cells, hidden)), [], hidden)
-    if not whole.paths:
-        return whole
-    cut, hidden = [], hidden.copy()
-    clipped = _clipped_by_side(whole)
-    for side, (axis, outward) in _SIDES.items():
-        if (first := _first_hidden(whole, axis, outward, clipped[side])) is not None:
-            cut.append(side)
-            hidden |= np.expand_dims(outward * (np.arange(hidden.shape[1 - axis]) - first) >= 0, axis)
-    if not cut:
-        return whole
-    return Extent(
-        cells, [p for p in trace_paths(cells, hidden) if whole.taken[p.cells[0][::-1]]], cut, hidden
-    )
+    return Extent(cells, _on_board(cells, trace_paths(cells, hidden)), [], hidden)
 
 
 def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
@@ -119,6 +108,8 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
         x, y = np.array(path.cells).T
         if ((x >= left) & (x < left + width) & (y >= top) & (y < top + height)).any():
             return True
+        if _is_a_rule(cells, path, core):
+            return False
         sure = cells.arrow[y, x].mean()
         if near[y, x].any():
             return bool(sure > 0.9 or path.headed or not crowded[y, x].all())
@@ -130,52 +121,21 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
     return [path for path in paths if id(path) in in_core or belongs(path)]
 
 
+def _is_a_rule(cells: Cells, path: Path, arrows: list[Path]) -> bool:
+    """Whether it is a card's border or a scroll bar: straight, with no sign of a head, in no arrow's colour."""
+    places = np.array(path.cells)
+    if (
+        path.headed
+        or np.ptp(places, axis=0).min()
+        or cells.logits[places[:, 1], places[:, 0], ch.HEAD].max() > -3
+    ):
+        return False
+    inks = cells.colours(np.array([arrow.cells[len(arrow.cells) // 2] for arrow in arrows]))
+    return bool(np.linalg.norm(inks - np.median(cells.colours(places), axis=0), axis=1).min() > UNLIKE)
+
+
 def _toolbar_rows(cells: Cells) -> Array:
     levels = cells.lattice.origin[1] + np.arange(len(cells.logits)) * cells.lattice.pitch[1]
     return np.asarray(
         (levels < TOOLBARS[0] * cells.picture.height) | (levels > TOOLBARS[1] * cells.picture.height)
     )
-
-
-def _clipped_by_side(whole: Extent) -> dict[Side, Array]:
-    """The cells, as rows of x and y, whose ink is cut off on each side of the board."""
-    least = np.where(grown(whole.taken, 1), 0, np.inf)
-    for path in whole.paths:
-        if not path.headed:  # its head must be somewhere, so a faint sign at either end will do
-            least[path.cells[0][::-1]] = least[path.cells[-1][::-1]] = -4
-    cells = np.argwhere(whole.cells.logits[..., ch.CLIPPED] > least)[:, ::-1]
-    near = {
-        side: np.abs(cells[:, axis] - _edge(whole, axis, outward)) <= 1
-        for side, (axis, outward) in _SIDES.items()
-    }
-    in_corner = np.sum(list(near.values()), axis=0) > 1
-    # A cell in a corner counts for the side that is cut anyway, and for both only if neither is.
-    proven = {side: (near[side] & ~in_corner).any() or _depth(whole, *_SIDES[side]) < 1 for side in _SIDES}
-    explained = np.any([near[side] & proven[side] for side in _SIDES], axis=0)
-    return {side: cells[near[side] & (proven[side] | ~explained)] for side in _SIDES}
-
-
-def _edge(whole: Extent, axis: int, outward: int) -> int:
-    return whole.box[axis + 2] - 1 if outward > 0 else whole.box[axis]
-
-
-def _depth(whole: Extent, axis: int, outward: int) -> float:
-    """From the board's outermost line to the picture's edge, in pitches."""
-    lattice, size = whole.cells.lattice, whole.cells.picture.pixels.shape[1 - axis]
-    at = lattice.origin[axis] + _edge(whole, axis, outward) * lattice.pitch[axis] + 0.5
-    return (size - at if outward > 0 else at) / lattice.pitch[axis]
-
-
-def _first_hidden(whole: Extent, axis: int, outward: int, clipped: Array) -> int | None:
-    """The first row or column on that side that can't be trusted, if the board may go on there."""
-    edge, depth = _edge(whole, axis, outward), _depth(whole, axis, outward)
-    at_screen_edge = edge + outward * int(np.floor(depth - 0.6) + 1)
-    if len(clipped):
-        return at_screen_edge if depth < 1.3 else outward * int((outward * clipped[:, axis]).min())
-    if depth > 1.05:
-        return None
-    # The next line would be off the screen. Had there been one, some body would likely cross to it.
-    crossing = float((whole.cells.logits[whole.taken > 0, ch.LINKS.start + 1 + axis] > 0).mean())
-    unlikely = (1 - crossing) ** int(whole.taken.take(edge, 1 - axis).sum()) < 0.02
-    centred = abs(depth - _depth(whole, axis, -outward)) < 0.3
-    return None if depth > 0.25 and (unlikely or centred) else at_screen_edge

@@ -143,7 +143,8 @@ class _Graph:
         path.lower(min(self.odds[cell] for cell in group), "whether it is an arrow")
         if others:
             path.lower(others[0][0] - cost, "which end is its head")
-        if cost > MOST_OVERRULED:
+        # A plain head outweighs more: a neighbour's tip or tongue can make a tail look like a faint one.
+        if cost > max(MOST_OVERRULED, 0.45 * self.heads[head] if head else 0):
             path.headed = False
             path.lower(MOST_OVERRULED - cost, "where its one head is")
         return path
@@ -152,6 +153,29 @@ class _Graph:
 def _by_cell(values: Array, where: Array) -> dict[Cell, float]:
     y, x = np.nonzero(where)
     return dict(zip(zip(x.tolist(), y.tolist(), strict=True), values[y, x].tolist(), strict=True))
+
+
+def _never_facing(heads: list[Cell], evidence: Array) -> Array:
+    """Neighbours that point at each other could never leave, so a pointer between two heads is the surer one's."""
+    index = {cell: k for k, cell in enumerate(heads)}
+    ranked = np.sort(evidence, axis=1)
+    pairs = [
+        (k, way, index[x + dx, y + dy])
+        for k in np.flatnonzero(ranked[:, -1] - ranked[:, -2] < 2 * DOUBTFUL).tolist()
+        for x, y in [heads[k]]
+        for way, (dx, dy) in enumerate(STEPS)
+        if (x + dx, y + dy) in index
+    ]
+    if not pairs:
+        return evidence
+    own, ways, others = np.array(pairs).T
+    each, back, penalty = np.arange(len(pairs)), (ways + 4) % 8, np.zeros_like(evidence)
+    for _ in range(4):
+        beliefs = (evidence - penalty)[others]
+        facing = evidence[others, back]
+        beliefs[each, back] = -np.inf
+        penalty[own, ways] = np.clip(facing - beliefs.max(axis=1), 0, 1.5 * DOUBTFUL)
+    return np.asarray(evidence - penalty)
 
 
 def _point(cells: Cells, paths: list[Path]) -> None:
@@ -173,6 +197,7 @@ def _point(cells: Cells, paths: list[Path]) -> None:
     votes = np.eye(3)[sorts[each, evidence.argmax(axis=1)]]
     of_others = (votes.sum(axis=0) - votes + 0.3) / len(paths)
     evidence += np.take_along_axis(np.clip(np.log(10 * of_others), -2.5, 0), sorts, axis=1)
+    evidence = _never_facing([path.cells[0] for path in paths], evidence)
     ranked = np.sort(evidence, axis=1)
     for path, best, margin in zip(paths, evidence.argmax(axis=1), ranked[:, -1] - ranked[:, -2], strict=True):
         path.direction = DIRECTIONS[best]

@@ -9,6 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
 from arrowoutd.games.arrows.reading.cells import Cells, probe, read_cells
 from arrowoutd.games.arrows.reading.choice import MOST_DRIFT, likely_lattices
+from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
 from arrowoutd.games.arrows.reading.ends import look_closely
@@ -42,7 +43,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     lattices = [
         found for found in likely_lattices(picture, seen.nodes) if found.mean_pitch <= settings.max_pitch
     ]
-    for lattice in lattices[:2]:
+    for lattice in lattices[:3]:
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             # A second lattice must not win by seeing less of what troubled the first.
             if best is None or (not attempt.doubts and _sees_all_of(attempt, best)):
@@ -80,12 +81,12 @@ def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
 
 
 def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
-    extent = find_extent(look_closely(cells))
+    extent = _extent(look_closely(cells))
     if not extent.clear:
         return None
     better, drift = cells.better_lattice(extent.taken)
     if drift > MOST_DRIFT:
-        extent = find_extent(look_closely(read_cells(cells.picture, better)))
+        extent = _extent(look_closely(read_cells(cells.picture, better)))
     if not (attempt := _checked(extent, seen, settings)):
         return None
     shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
@@ -94,7 +95,11 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    return _checked(find_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+    return _checked(_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+
+
+def _extent(cells: Cells) -> Extent:
+    return in_sight(find_extent(cells))
 
 
 def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None:

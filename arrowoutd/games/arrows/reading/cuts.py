@@ -1,0 +1,126 @@
+"""Finds the sides on which a board runs off the screen or under a bar."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP, Side
+from arrowoutd.games.arrows.reading.extent import Extent, grown
+from arrowoutd.games.arrows.reading.paths import trace_paths
+
+SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
+TRUSTED_DEPTH = 0.6
+"""A cell is read in full only if its centre lies this many pitches inside the picture."""
+
+
+def in_sight(whole: Extent) -> Extent:
+    """The board without the cells at and past each cut."""
+    if not whole.paths:
+        return whole
+    edges = [_Edge(whole, side) for side in SIDES]
+    cut, hidden = [], whole.hidden.copy()
+    for edge in edges:
+        if (first := edge.first_hidden(edges)) is not None:
+            cut.append(edge.side)
+            lines = np.arange(hidden.shape[1 - edge.axis])
+            hidden |= np.expand_dims(edge.outward * (lines - first) >= 0, edge.axis)
+    if not cut:
+        return whole
+    paths = [path for path in trace_paths(whole.cells, hidden) if whole.taken[path.cells[0][::-1]]]
+    return Extent(whole.cells, paths, cut, hidden)
+
+
+@dataclass(frozen=True)
+class _Edge:
+    whole: Extent
+    side: Side
+
+    @property
+    def axis(self) -> int:
+        return int(self.side in "NS")
+
+    @property
+    def outward(self) -> int:
+        return STEP[self.side][self.axis]
+
+    @property
+    def line(self) -> int:
+        """The board's outermost row or column."""
+        return self.whole.box[self.axis + 2] - 1 if self.outward > 0 else self.whole.box[self.axis]
+
+    @property
+    def depth(self) -> float:
+        """From that line to the picture's edge, in pitches."""
+        lattice, size = self.whole.cells.lattice, self.whole.cells.picture.pixels.shape[1 - self.axis]
+        at = lattice.origin[self.axis] + self.line * lattice.pitch[self.axis] + 0.5
+        return float((size - at if self.outward > 0 else at) / lattice.pitch[self.axis])
+
+    @cached_property
+    def clipped(self) -> set[tuple[int, int]]:
+        """The cells near this edge whose ink the network sees cut off."""
+        cells = self.whole.cells
+        likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
+        return {(x, y) for y, x in np.argwhere(likely).tolist() if abs((x, y)[self.axis] - self.line) <= 1}
+
+    def first_hidden(self, edges: list["_Edge"]) -> int | None:
+        """The first row or column that can't be trusted, if the board may go on here."""
+        at_screen_edge = self.line + self.outward * int(np.floor(self.depth - TRUSTED_DEPTH) + 1)
+        # A clipped cell in a corner may be the other side's.
+        own = self.clipped.difference(*(edge.clipped for edge in edges if edge is not self))
+        loose = self._loose_ends()
+        if self.depth < 1.3 and (own or loose or (self.clipped and self.depth < 1) or self._may_go_on(edges)):
+            return at_screen_edge
+        logits = self.whole.cells.logits[..., ch.CLIPPED]
+        signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
+        if signs >= 2:
+            return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
+        return self.line + self.outward if self._has_slivers() else None
+
+    def _loose_ends(self) -> set[tuple[int, int]]:
+        """Where a body with no head ends on the outermost line, heading out."""
+        ends = set()
+        for path in self.whole.paths:
+            for cells in (path.cells, path.cells[::-1]) if not path.headed else ():
+                if cells[0][self.axis] == self.line:
+                    link = self.whole.cells.logits[cells[0][::-1]][ch.LINKS][SIDES.index(self.side)]
+                    if link > -3 or (len(cells) > 1 and cells[1][self.axis] != self.line):
+                        ends.add(cells[0])
+        return ends
+
+    def _may_go_on(self, edges: list["_Edge"]) -> bool:
+        """Whether the next line is off the screen, and nothing shows that the board ends here."""
+        if self.depth > 1.05:
+            return False
+        # Had there been another line, some body would likely cross to it.
+        links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
+        unlikely = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum()) < 0.02
+        centred = abs(self.depth - edges[SIDES.index(self.side) - 2].depth) < 0.3
+        return not (self.depth > 0.25 and (unlikely or centred))
+
+    def _has_slivers(self) -> bool:
+        """Whether the next line's cells begin just as the board's own do, and a bar hides the rest of them."""
+        box, size = list(self.whole.box), ch.CELL_PIXELS
+        box[self.axis + 2 * (self.outward > 0)] += self.outward
+        inner = self.line - self.outward * min(3, box[self.axis + 2] - box[self.axis] - 2)
+        box[self.axis + 2 * (self.outward < 0)] = inner + (self.outward < 0)
+        left, top, right, bottom = box
+        # Turned so that this side is at the bottom.
+        turns = SIDES.index(self.side) + 2
+        image = np.rot90(self.whole.cells.pixels((left, top, right, bottom)), turns).astype(np.float32)
+        taken = (
+            np.rot90(np.pad(self.whole.taken, 1)[top + 1 : bottom + 1, left + 1 : right + 1], turns)[:-1] > 0
+        )
+        cells = image.reshape(len(taken) + 1, size, -1, size, 3).swapaxes(1, 2)
+        tips = np.zeros_like(self.whole.taken)
+        for path in self.whole.paths:
+            tips[path.cells[0][::-1]] = len(path.cells) > 1 and self.side in path.direction
+        clear_of_tips = np.rot90(np.pad(tips, 1)[top + 1 : bottom + 1, left + 1 : right + 1], turns)[-2] == 0
+        known = cells[:-1][taken][:60]
+        spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(cells.shape[1], bool)
+        for strip in (slice(1, 3), slice(3, 5), slice(5, 7)):
+            variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
+            misfit = ((cells[-1, :, None, strip] - known[:, strip]) ** 2).sum(axis=4).mean(axis=(2, 3))
+            found |= ((misfit < 0.25 * variety) & (variety > 0.25 * spread)).any(axis=1)
+        return bool((found & clear_of_tips).sum() >= 2)
