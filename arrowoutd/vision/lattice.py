@@ -36,7 +36,7 @@ class Lattice:
         return Lattice((x, y), self.pitch)
 
     def refitted(self, cells: Array, pixels: Array, weights: Array) -> "Lattice":
-        """The least-squares lattice through the cells' centres; near square and near this one where they are few."""
+        """The least-squares lattice through the centres; where they are few, near square and near this."""
         share = weights / weights.sum()
         mean_cell, mean_pixel = share @ cells, share @ pixels
         spread = weights @ (cells - mean_cell) ** 2
@@ -65,7 +65,7 @@ class Lattice:
 
 
 def lattices_through(points: Array, weights: Array, guess: float) -> list[tuple[float, Lattice]]:
-    """Lattices near a guessed pitch that many of the points lie on, best first, each with the weight it holds."""
+    """Lattices near a guessed pitch that the points lie on, best first, each with the weight it holds."""
     extent = max(float(np.ptp(points, axis=0).max()) / guess, 4)
     step = min(0.01, 0.1 / extent)
     logs = np.arange(-0.55, 0.6, step)

@@ -93,7 +93,7 @@ def icon(rng: Random) -> list[Shape]:
         [Shape([(-0.9 + y) * t, (0.9 + y) * t], width) for y in (-0.35j, 0.35j) for t in (1, 1j)],
         placed([Shape([-0.9, 0.9], width), Shape([-0.9j, 0.9j], width)], 0, rng.choice((1, 0.7 + 0.7j))),
         [box(-0.7 - 0.1j, 0.7 + 0.9j, 0.15), Shape(arc(-0.2j, 0.45 + 0.65j, math.pi, math.pi), width)],
-        [Shape([-0.9j, 0.9j], 0.15), Shape([-0.9j, -0.8 - 0.4j, 0.1j], 0, True), Shape([-0.6 + 0.8j, 0.6 + 0.8j], 0.25)],
+        [Shape([0.8j, -0.9j], 0.15), Shape([-0.9j, -0.8 - 0.4j, 0.1j], 0, True), box(-0.7 + 0.7j, 0.7 + 1j)],
         [disc(0, rng.uniform(0.6, 1))],
         [disc(-0.3j, 0.65), box(-0.3 + 0.2j, 0.3 + 0.95j)],
         [Shape(scribble, width, rng.random() < 0.5), disc(scribble[0] / 2, 0.45)],

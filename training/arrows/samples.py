@@ -77,7 +77,7 @@ def scout_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, t
 def _thumbnail(
     rng: Random, pool: Pool, boards: list[int], others: list[int]
 ) -> tuple[Image, Array, Array, Array]:
-    """Tiles pasted at random pitches; the nodes' heat, where that counts, and the pitch (0 off the boards)."""
+    """Tiles pasted at random pitches; the nodes' heat, where it counts, and the pitch (0 off boards)."""
     image = np.empty((THUMBNAIL, THUMBNAIL, 3), np.uint8)
     heat, weight, pitches = (np.zeros((THUMBNAIL, THUMBNAIL), np.float32) for _ in range(3))
     for layer, choices in enumerate([others, *[boards] * rng.choice((0, 1, 1, 1, 2, 2, 3))]):
@@ -96,7 +96,8 @@ def _thumbnail(
         sharp = 0.92 * SHARP_PITCHES[0] < pitch < 1.15 * SHARP_PITCHES[1]
         on_board = (truth["kind"] == ARROW).astype(np.float32)
         counts = (truth["node"] != UNKNOWN) & (sharp | (choices is others))
-        planes = [tile, nodes] + [
+        planes: list[Array] = [tile, nodes]
+        planes += [
             cv2.resize(plane, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
             for plane in (counts.astype(np.float32), on_board * np.float32(pitch))
         ]
@@ -109,13 +110,13 @@ def _thumbnail(
             window = target[max(top, 0) : top + extent, max(left, 0) : left + extent]
             window[:] = whole[max(-top, 0) :, max(-left, 0) :][: window.shape[0], : window.shape[1]]
     heat = np.minimum(1, cv2.GaussianBlur(heat, (0, 0), 1.1) * 9)
-    heat, weight = (
+    coarse_heat, coarse_weight = (
         cv2.resize(plane, None, fx=1 / NODE_STRIDE, fy=1 / NODE_STRIDE, interpolation=cv2.INTER_AREA)
         for plane in (heat, weight)
     )
     return (
         image,
-        heat,
-        weight,
+        coarse_heat,
+        coarse_weight,
         cv2.dilate(pitches, np.ones((5, 5), np.uint8))[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK],
     )

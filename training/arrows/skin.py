@@ -28,13 +28,6 @@ class Skin:
     def has_fine_detail(self) -> bool:
         return self.kind not in ("line", "fat") or self.stroke < 0.12 or self.rules.diagonals
 
-    def make_plain(self, ground: Colour, ink: Colour, stroke: float, head: heads.Head) -> None:
-        self.ground, self.palette, self.stroke, self.head, self.square = ground, [ink], stroke, head, False
-        self.tail = self.tail_dot = self.bend = self.taper = self.fade = self.core = self.outline = (
-            self.glow
-        ) = 0
-        self.shadow, self.stripes, self.fletching = 0, 0, False
-
     def _choose_colours(self, rng: Random) -> None:
         light, dark = any_colour(rng, (0, 0.15), (0.9, 1)), any_colour(rng, (0, 0.7), (0.02, 0.25))
         self.ground = rng.choice((light, light, WHITE, dark, dark, dark, any_colour(rng)))
@@ -123,3 +116,10 @@ class Skin:
             diagonals=rng.random() < slanting.get(self.kind, 0),
             walls=rng.uniform(0.02, 0.1) if rng.random() < (0.45 if self.one_cell else 0.07) else 0,
         )
+
+    def make_plain(self, ground: Colour, ink: Colour, stroke: float, head: heads.Head) -> None:
+        self.ground, self.palette, self.stroke, self.head, self.square = ground, [ink], stroke, head, False
+        self.tail = self.tail_dot = self.bend = self.taper = self.fade = self.core = self.outline = (
+            self.glow
+        ) = 0
+        self.shadow, self.stripes, self.fletching = 0, 0, False

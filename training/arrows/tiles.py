@@ -90,7 +90,7 @@ def random_tile(seed: int) -> Tile:
 
 
 def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]]:
-    """Rows and columns of the ends worth a close-up: turned heads first, few where all are plain, and other things."""
+    """Rows and columns worth a close-up: turned heads first, few plain ones, and some other things."""
     ends = np.argwhere((truth["kind"] == ARROW) & (truth["head"] >= 0) & (truth["links"].sum(axis=2) < 2))
 
     def plainness(end: tuple[int, int]) -> float:
@@ -102,8 +102,10 @@ def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]
         return [(y, x) for y, x in cells.tolist() if min(x, y) > 0 and max(x, y) < SIDE - 1]
 
     cut = (truth["clipped"] == 1) & (truth["kind"] == UNKNOWN)
-    others = [rng.choice(cells) for where in (cut, cut, *(truth["kind"] == kind for kind in (FOREIGN, FOREIGN, WALL, EMPTY)))
-              if (cells := inner(np.argwhere(where))) and rng.random() < 0.55]  # fmt: skip
+    sorts = [cut, cut, *(truth["kind"] == kind for kind in (FOREIGN, FOREIGN, WALL, EMPTY))]
+    others = [
+        rng.choice(cells) for sort in sorts if (cells := inner(np.argwhere(sort))) and rng.random() < 0.55
+    ]
     wanted = MOST_CLOSE_UPS if skin.rules.turned else 10 if skin.has_fine_detail else 4
     return [*others, *sorted(inner(ends), key=plainness)[:wanted]][:MOST_CLOSE_UPS]
 
@@ -146,7 +148,7 @@ def _label(truth: Array, layout: Layout, pen: Pen) -> None:
 
 
 def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
-    """Hide the last rows behind a bar or the edge of the screen. Training turns tiles, so one side will do."""
+    """Hide the last rows behind a bar or the screen's edge. Training turns tiles, so one side will do."""
     rows = np.flatnonzero((truth["kind"] == ARROW).any(axis=1))
     line = rng.uniform(6, SIDE - 1)
     if len(rows) and rows[-1] < SIDE - 1 and rng.random() < 0.7:

@@ -1,6 +1,7 @@
 """Remakes the three shipped arrows models: `python -m training.arrows.train`."""
 
 import argparse
+from collections.abc import Callable
 from multiprocessing import Pool as Processes
 from random import Random
 from typing import Any
@@ -121,6 +122,7 @@ def render_pool(count: int, seed: int) -> Pool:
 def train(model: str, pool: Pool, steps: int, seed: int) -> None:
     torch.manual_seed(seed)
     rng = Random(seed)
+    loss: Callable[[Any, Any], Any]
     network, batches, loss, path = {
         "cells": (cell_network(), cell_batches(rng, pool, 16), cell_loss, ch.CELLS_MODEL),
         "heads": (head_network(), head_batches(rng, pool, 128), head_loss, ch.HEADS_MODEL),

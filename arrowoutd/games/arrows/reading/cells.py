@@ -50,7 +50,7 @@ class Cells:
         """The picture's colour at the centres of some cells."""
         last = (self.picture.width - 1, self.picture.height - 1)
         x, y = np.clip(self.lattice.pixels(cells).round().astype(int), 0, last).T
-        return self.picture.pixels[y, x].astype(np.float32)
+        return np.asarray(self.picture.pixels[y, x], np.float32)
 
     def nearest(self, places: Array) -> tuple[Array, Array]:
         """The columns and rows of the cells nearest to some pixels."""
@@ -110,7 +110,7 @@ def _busy(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Array:
 def _boxes(mask: Array) -> list[Box]:
     """Disjoint boxes around the marked cells: bands of rows, split where whole columns are clear."""
 
-    def runs(marked: Array) -> list[list[int]]:
+    def runs(marked: Array | np.bool) -> list[list[int]]:
         edges: list[list[int]] = (
             np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).tolist()
         )
@@ -155,4 +155,4 @@ def _seen_as(image: Image, view: int) -> Array:
         logits[..., ch.LINKS] = np.roll(logits[..., ch.LINKS], 2, axis=2)
         logits[..., ch.DIRECTION] = np.roll(logits[..., ch.DIRECTION], 4, axis=2)
         logits[..., ch.OFFSET] *= -1
-    return logits
+    return np.asarray(logits)

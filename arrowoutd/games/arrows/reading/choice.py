@@ -40,7 +40,8 @@ def likely_lattices(picture: Picture, nodes: Array) -> list[Lattice]:
         better, drift = cells.better_lattice()
         # A window knows the lattice better than the scout only if it holds the whole board.
         whole = sure.sum() == sure[1:-1, 1:-1].sum() and count < FEW_NODES
-        rating = quality - 0.3 / (1 + heads) - 0.03 * len(rated)
+        # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
+        rating = quality - 1.5 / (2 + heads) - 0.01 * len(rated)
         rated.append((rating, better if whole and drift > MOST_DRIFT else lattice))
         if quality > 0.9 and (heads >= 4 or sure.sum() >= 30):
             break
@@ -48,7 +49,7 @@ def likely_lattices(picture: Picture, nodes: Array) -> list[Lattice]:
 
 
 def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point, int]]:
-    """Lattices, each with a place to try it and its number of nodes: of crowded boards, then of sparse ones."""
+    """Lattices, each with a place to try it and its number of nodes. Crowded boards come first."""
     for group in _by_pitch(nodes, CROWD):
         yield from _fitted(group, CROWD)
     if not len(nodes):

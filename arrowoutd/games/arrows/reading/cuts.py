@@ -100,7 +100,7 @@ class _Edge:
         return not (self.depth > 0.25 and (unlikely or centred))
 
     def _has_slivers(self) -> bool:
-        """Whether the next line's cells begin just as the board's own do, and a bar hides the rest of them."""
+        """Whether the next line's cells begin just as the board's own do, the rest being under a bar."""
         box, size = list(self.whole.box), ch.CELL_PIXELS
         box[self.axis + 2 * (self.outward > 0)] += self.outward
         inner = self.line - self.outward * min(3, box[self.axis + 2] - box[self.axis] - 2)

@@ -1,4 +1,4 @@
-"""The debug image: what was read and doubted on the board, and beneath it the board's area and the ink mask."""
+"""The debug image: what was read and doubted, and beneath it the board's area and the ink mask."""
 
 import cv2
 import numpy as np
@@ -49,7 +49,7 @@ def _board(extent: Extent, doubts: list[Doubt]) -> Image:
     line = max(1, size // 12)
 
     def at(places: Array | list[tuple[int, int]]) -> Array:
-        return ((np.asarray(places) - (left, top) + 0.5) * size).astype(np.int32)
+        return np.asarray((np.asarray(places) - (left, top) + 0.5) * size, np.int32)
 
     for dx, dy in np.ndindex(line + 1, line + 1):
         image[size // 2 + dy - line // 2 :: size, size // 2 + dx - line // 2 :: size] = draw.INK
@@ -78,7 +78,7 @@ def _board(extent: Extent, doubts: list[Doubt]) -> Image:
 def _located(picture: Picture, area: Array) -> Image:
     thumbnail, scale = picture.within(800)
     first, last = (area / scale).astype(int).tolist()
-    return cv2.rectangle(thumbnail.copy(), first, last, draw.GREEN, 3)
+    return np.asarray(cv2.rectangle(thumbnail.copy(), first, last, draw.GREEN, 3))
 
 
 def _fitted(image: Image, side: int) -> Image:

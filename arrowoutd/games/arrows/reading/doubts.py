@@ -61,10 +61,10 @@ def is_a_board(extent: Extent) -> bool:
 
 
 def _rays(extent: Extent) -> Array:
-    rays = np.zeros(extent.hidden.shape, np.uint8)
+    rays, far = np.zeros(extent.hidden.shape, np.uint8), extent.hidden.size
     for path in extent.paths:
         if path.headed:
-            (x, y), (dx, dy), far = path.cells[0], STEP[path.direction], max(rays.shape)
+            (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
             cv2.line(rays, (x + dx, y + dy), (x + far * dx, y + far * dy), (1,))
     return rays > 0
 

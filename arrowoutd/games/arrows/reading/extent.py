@@ -83,7 +83,7 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
     if not clear:
         return []
     foreign, toolbars = cells.foreign > 0.5, _toolbar_rows(cells)
-    crowded, busy_rows = grown(foreign, 1), foreign.any(axis=1)
+    crowded, busy_rows = grown(foreign, 1), np.count_nonzero(foreign, axis=1)
     _, groups = cv2.connectedComponents(grown(mask_of(clear, shape), 1).astype(np.uint8))
     sizes = np.zeros(groups.max() + 1)
     for path in clear:
@@ -122,7 +122,7 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
 
 
 def _is_a_rule(cells: Cells, path: Path, arrows: list[Path]) -> bool:
-    """Whether it is a card's border or a scroll bar: straight, with no sign of a head, in no arrow's colour."""
+    """Whether it is a border or a scroll bar: straight, with no sign of a head, in no arrow's colour."""
     places = np.array(path.cells)
     if (
         path.headed

@@ -44,7 +44,7 @@ def find_ink(extent: Extent, settings: Settings) -> Ink:
     mask = cv2.threshold(strength, settings.ink_contrast * contrast, 255, cv2.THRESH_BINARY)[1]
     if settings.min_saturation or settings.min_value:
         floors = np.array([0, settings.min_saturation, settings.min_value])
-        mask &= cv2.inRange(cv2.cvtColor(image, cv2.COLOR_BGR2HSV), floors, np.array([255, 255, 255]))
+        mask = cv2.min(mask, cv2.inRange(cv2.cvtColor(image, cv2.COLOR_BGR2HSV), floors, np.full(3, 255)))
     shares = np.zeros(extent.hidden.shape)
     shares[top:bottom, left:right] = cv2.blur(mask, (CELL_PIXELS - 2 * RIM,) * 2)[centres] / 255
     return Ink((left - 1, top - 1), mask, shares)

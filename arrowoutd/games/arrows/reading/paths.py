@@ -156,7 +156,7 @@ def _by_cell(values: Array, where: Array) -> dict[Cell, float]:
 
 
 def _never_facing(heads: list[Cell], evidence: Array) -> Array:
-    """Neighbours that point at each other could never leave, so a pointer between two heads is the surer one's."""
+    """Neighbours that face each other could never leave, so a pointer between two is the surer one's."""
     index = {cell: k for k, cell in enumerate(heads)}
     ranked = np.sort(evidence, axis=1)
     pairs = [

@@ -52,7 +52,7 @@ def survey(picture: Picture) -> Survey:
 
 
 def _is_ruled(image: Image, blocks: Array) -> bool:
-    """Whether lines repeat across and down those blocks. To the scout alone, fabric looks like a fine board."""
+    """Whether lines repeat across and down those blocks. To the scout, fabric looks like a fine board."""
     left, top, width, height = (ch.BLOCK * k for k in cv2.boundingRect(blocks.astype(np.uint8)))
     grey = cv2.cvtColor(image[top : top + height, left : left + width], cv2.COLOR_BGR2GRAY)
     for axis in (0, 1):
