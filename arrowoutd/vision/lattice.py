@@ -35,6 +35,13 @@ class Lattice:
         x, y = self.pixels((column, row)).tolist()
         return Lattice((x, y), self.pitch)
 
+    def is_like(self, other: "Lattice", near: Point) -> bool:
+        """Whether the two agree around a place."""
+        cells = other.cells(self.pixels(self.cells(near).round()))
+        return abs(self.mean_pitch / other.mean_pitch - 1) < 0.015 and bool(
+            np.abs(cells - cells.round()).max() < 0.1
+        )
+
     def refitted(self, cells: Array, pixels: Array, weights: Array) -> "Lattice":
         """The least-squares lattice through the centres; where they are few, near square and near this."""
         share = weights / weights.sum()

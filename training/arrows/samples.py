@@ -105,7 +105,8 @@ def _thumbnail(
         extent = side * repeats
         slack = (THUMBNAIL - extent) if layer == 0 or extent > THUMBNAIL else THUMBNAIL - extent * 2 // 3
         left, top = (rng.randint(min(0, slack), max(0, slack)) for _ in range(2))
-        for target, plane in zip((image, heat, weight, pitches), planes, strict=True):
+        targets: list[Array] = [image, heat, weight, pitches]
+        for target, plane in zip(targets, planes, strict=True):
             whole = cv2.copyMakeBorder(plane, 0, extent - side, 0, extent - side, cv2.BORDER_REFLECT)
             window = target[max(top, 0) : top + extent, max(left, 0) : left + extent]
             window[:] = whole[max(-top, 0) :, max(-left, 0) :][: window.shape[0], : window.shape[1]]

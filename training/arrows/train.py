@@ -1,7 +1,6 @@
 """Remakes the three shipped arrows models: `python -m training.arrows.train`."""
 
 import argparse
-from collections.abc import Callable
 from multiprocessing import Pool as Processes
 from random import Random
 from typing import Any
@@ -122,12 +121,12 @@ def render_pool(count: int, seed: int) -> Pool:
 def train(model: str, pool: Pool, steps: int, seed: int) -> None:
     torch.manual_seed(seed)
     rng = Random(seed)
-    loss: Callable[[Any, Any], Any]
-    network, batches, loss, path = {
+    recipes: dict[str, tuple[Any, ...]] = {
         "cells": (cell_network(), cell_batches(rng, pool, 16), cell_loss, ch.CELLS_MODEL),
         "heads": (head_network(), head_batches(rng, pool, 128), head_loss, ch.HEADS_MODEL),
         "scout": (scout_network(), scout_batches(rng, pool, 24), scout_loss, ch.SCOUT_MODEL),
-    }[model]
+    }
+    network, batches, loss, path = recipes[model]
     fit(network, ((torch.from_numpy(pixels), truth) for pixels, truth in batches), loss, steps=steps)
     export(network, torch.zeros(1, 3, THUMBNAIL, THUMBNAIL), path)
 

@@ -1,6 +1,7 @@
 """Fits lattices through the scout's nodes, and lets the cell network choose among them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -24,10 +25,14 @@ FEW_NODES = 30
 MOST_CHECKED = 40
 
 
-def likely_lattices(picture: Picture, nodes: Array) -> list[Lattice]:
+def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
     """The lattices on which a small window shows arrows and little else, the cleanest first."""
     rated: list[tuple[float, Lattice]] = []
+    tried: list[Lattice] = []
     for lattice, centre, count in _proposals(picture, nodes):
+        if any(lattice.is_like(other, centre) for other in tried):
+            continue
+        tried.append(lattice)
         cells = probe(picture, lattice, centre)
         sure = cells.arrow > 0.9
         heads = np.count_nonzero(sure & (cells.logits[..., ch.HEAD] > CLEAR))
@@ -40,18 +45,25 @@ def likely_lattices(picture: Picture, nodes: Array) -> list[Lattice]:
         better, drift = cells.better_lattice()
         # A window knows the lattice better than the scout only if it holds the whole board.
         whole = sure.sum() == sure[1:-1, 1:-1].sum() and count < FEW_NODES
-        # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
-        rating = quality - 1.5 / (2 + heads) - 0.01 * len(rated)
-        rated.append((rating, better if whole and drift > MOST_DRIFT else lattice))
+        lattice = better if whole and drift > MOST_DRIFT else lattice
         if quality > 0.9 and (heads >= 4 or sure.sum() >= 30):
-            break
-    return [lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0])]
+            yield lattice
+        else:
+            # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
+            rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated), lattice))
+    yield from (lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0]))
 
 
 def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point, int]]:
     """Lattices, each with a place to try it and its number of nodes. Crowded boards come first."""
     for group in _by_pitch(nodes, CROWD):
         yield from _fitted(group, CROWD)
+        # Between fat bodies the gaps look like arrows too, and put nodes on a lattice of half the pitch.
+        for scale in (0.5, 1):
+            for half, centre, count in islice(_fitted(group * (1, 1, 1, scale), CROWD), 1):
+                for cell in np.ndindex(2, 2):
+                    pitch = (2 * half.pitch[0], 2 * half.pitch[1])
+                    yield Lattice(half.from_cell(*cell).origin, pitch), centre, count
     if not len(nodes):
         return
     nodes, heads = _with_heads(picture, nodes)

@@ -62,6 +62,11 @@ class _Edge:
         """The cells near this edge whose ink the network sees cut off."""
         cells = self.whole.cells
         likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
+        # A whole head that nearly touches a card's border looks cut off, and is not.
+        for path in self.whole.clear:
+            if self.side in path.direction and self.depth > 1.3:
+                (x, y), (dx, dy) = path.cells[0], STEP[self.side]
+                likely[y, x] = likely[min(y + dy, len(likely) - 1), min(x + dx, likely.shape[1] - 1)] = False
         return {(x, y) for y, x in np.argwhere(likely).tolist() if abs((x, y)[self.axis] - self.line) <= 1}
 
     def first_hidden(self, edges: list["_Edge"]) -> int | None:
@@ -96,7 +101,12 @@ class _Edge:
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         unlikely = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum()) < 0.02
-        centred = abs(self.depth - edges[SIDES.index(self.side) - 2].depth) < 0.3
+        lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
+        # Games centre their boards across the screen, and the far columns may have been cleared.
+        cleared = (
+            self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
+        )
+        centred = abs(lopsided) < 0.3 or cleared
         return not (self.depth > 0.25 and (unlikely or centred))
 
     def _has_slivers(self) -> bool:
@@ -115,12 +125,17 @@ class _Edge:
         cells = image.reshape(len(taken) + 1, size, -1, size, 3).swapaxes(1, 2)
         tips = np.zeros_like(self.whole.taken)
         for path in self.whole.paths:
-            tips[path.cells[0][::-1]] = len(path.cells) > 1 and self.side in path.direction
+            tips[path.cells[0][::-1]] = (
+                path.headed
+                and self.side in path.direction
+                and bool(self.whole.taken.sum() > len(self.whole.paths))
+            )
         clear_of_tips = np.rot90(np.pad(tips, 1)[top + 1 : bottom + 1, left + 1 : right + 1], turns)[-2] == 0
         known = cells[:-1][taken][:60]
         spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(cells.shape[1], bool)
         for strip in (slice(1, 3), slice(3, 5), slice(5, 7)):
             variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
             misfit = ((cells[-1, :, None, strip] - known[:, strip]) ** 2).sum(axis=4).mean(axis=(2, 3))
-            found |= ((misfit < 0.25 * variety) & (variety > 0.25 * spread)).any(axis=1)
+            on_screen = (cells[-1, :, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
+            found |= on_screen & ((misfit < 0.25 * variety) & (variety > 0.25 * spread)).any(axis=1)
         return bool((found & clear_of_tips).sum() >= 2)

@@ -38,7 +38,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _covered(extent),
         _in_flight(extent, ink),
         _unclear_arrows(extent, settings),
-        _unclear_cells(extent, settings),
+        _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
         _off_the_lattice(extent, survey),
     )
@@ -134,12 +134,12 @@ def _unclear_arrows(extent: Extent, settings: Settings) -> Doubt:
     return Doubt("arrow_unclear", what, RETAKE, spots)
 
 
-def _unclear_cells(extent: Extent, settings: Settings) -> Doubt:
+def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     quiet = extent.playfield & ~grown(extent.cells.foreign > 0.5, 1) & ~extent.hidden
-    # Far from the board, only a cell that looks much like a head is a worry.
-    weight = np.maximum(
-        extent.within() | (quiet & extent.within(1)), 0.2 * quiet * (extent.cells.logits[..., ch.HEAD] > -2)
-    )
+    # A faint hint counts for less where there is no ink, and far from the board only a head counts.
+    headed = extent.playfield & ~extent.hidden & (extent.cells.logits[..., ch.HEAD] > -2)
+    watched = extent.within() | (quiet & extent.within(1)) | headed
+    weight = watched * np.where(ink.shares > 0.15, 1, 0.08)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "
@@ -188,7 +188,7 @@ def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
             np.append(pitches, [cells.lattice.mean_pitch] * len(around)),
         )
     if len(places):
-        x, y = cells.nearest(places[head_chances(cells.picture, places, pitches) > 0.97])
+        x, y = cells.nearest(places[head_chances(cells.picture, places, pitches) > (0.9 if few else 0.97)])
         spots[y, x] = True
     if not few and spots.sum() < 3:  # a button or two may bear arrows
         spots &= extent.within(1)

@@ -116,7 +116,12 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
         clipped = cells.logits[y, x, ch.CLIPPED].max() > 0
         if is_button(path) or (toolbars[y].all() and not clipped and not path.headed):
             return False
-        return bool(sure > 0.8 and (crowded[y, x].mean() < 0.5 or (path.headed and path.margin > CLEAR)))
+        return bool(
+            sure > 0.8
+            and (
+                crowded[y, x].mean() < 0.5 or (path.headed and (path.margin > CLEAR or not toolbars[y].all()))
+            )
+        )
 
     return [path for path in paths if id(path) in in_core or belongs(path)]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Picture
 
+MOST_ATTEMPTS = 3
 SECOND_LOOK = 5.0
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
@@ -40,10 +42,10 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     picture, corner = _board_area(picture, settings)
     seen = survey(picture)
     best: Attempt | None = None
-    lattices = [
+    lattices = (
         found for found in likely_lattices(picture, seen.nodes) if found.mean_pitch <= settings.max_pitch
-    ]
-    for lattice in lattices[:3]:
+    )
+    for lattice in islice(lattices, MOST_ATTEMPTS):
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             # A second lattice must not win by seeing less of what troubled the first.
             if best is None or (not attempt.doubts and _sees_all_of(attempt, best)):
