@@ -40,7 +40,7 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
             continue
         unsure = ((cells.arrow > 0.1) & ~sure) | ((cells.foreign > 0.5) & grown(sure, 1))
         quality = sure.sum() / (sure.sum() + unsure.sum())
-        if quality < 0.35:
+        if quality < 0.35 or (heads < 3 and (cells.foreign > 0.5).mean() > 0.3):
             continue
         better, drift = cells.better_lattice()
         # A window knows the lattice better than the scout only if it holds the whole board.
@@ -67,6 +67,8 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point,
     if not len(nodes):
         return
     nodes, heads = _with_heads(picture, nodes)
+    if not _in_playfield(picture, heads).any():
+        return
     alike = np.abs(np.log(nodes[:, PITCH, None] / heads[:, PITCH])) < ALIKE
     close = np.abs(nodes[:, None, :2] - heads[:, :2]).max(axis=2) < 8 * heads[:, PITCH]
     for group in _by_pitch(nodes[(alike & close).any(axis=1)], FAINTEST):

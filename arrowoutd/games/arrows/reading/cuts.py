@@ -11,6 +11,8 @@ from arrowoutd.games.arrows.reading.extent import Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 
 SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
+FLAT = 12
+"""Levels of 255 within which a cell counts as blank."""
 TRUSTED_DEPTH = 0.6
 """A cell is read in full only if its centre lies this many pitches inside the picture."""
 
@@ -111,31 +113,36 @@ class _Edge:
 
     def _has_slivers(self) -> bool:
         """Whether the next line's cells begin just as the board's own do, the rest being under a bar."""
-        box, size = list(self.whole.box), ch.CELL_PIXELS
-        box[self.axis + 2 * (self.outward > 0)] += self.outward
-        inner = self.line - self.outward * min(3, box[self.axis + 2] - box[self.axis] - 2)
-        box[self.axis + 2 * (self.outward < 0)] = inner + (self.outward < 0)
-        left, top, right, bottom = box
-        # Turned so that this side is at the bottom.
-        turns = SIDES.index(self.side) + 2
-        image = np.rot90(self.whole.cells.pixels((left, top, right, bottom)), turns).astype(np.float32)
-        taken = (
-            np.rot90(np.pad(self.whole.taken, 1)[top + 1 : bottom + 1, left + 1 : right + 1], turns)[:-1] > 0
+        beyond = self._line_facing_down(self.line + self.outward)
+        if np.ptp(beyond[:, 1:7, :, 1], axis=(1, 2)).max() < FLAT:
+            return False
+        span, taken = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis]), self.whole.taken
+        lines = [k for k in self.line - self.outward * np.arange(3) if 0 <= k < taken.shape[1 - self.axis]]
+        known = np.concatenate(
+            [self._line_facing_down(k)[taken.take(k, 1 - self.axis)[span] > 0] for k in lines]
         )
-        cells = image.reshape(len(taken) + 1, size, -1, size, 3).swapaxes(1, 2)
-        tips = np.zeros_like(self.whole.taken)
-        for path in self.whole.paths:
-            tips[path.cells[0][::-1]] = (
-                path.headed
-                and self.side in path.direction
-                and bool(self.whole.taken.sum() > len(self.whole.paths))
-            )
-        clear_of_tips = np.rot90(np.pad(tips, 1)[top + 1 : bottom + 1, left + 1 : right + 1], turns)[-2] == 0
-        known = cells[:-1][taken][:60]
-        spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(cells.shape[1], bool)
+        spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(len(beyond), bool)
         for strip in (slice(1, 3), slice(3, 5), slice(5, 7)):
             variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
-            misfit = ((cells[-1, :, None, strip] - known[:, strip]) ** 2).sum(axis=4).mean(axis=(2, 3))
-            on_screen = (cells[-1, :, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
+            ours, theirs = (cells[:, strip].reshape(len(cells), -1) for cells in (beyond, known))
+            misfit = (
+                3
+                * ((ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T)
+                / ours.shape[1]
+            )
+            on_screen = (beyond[:, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
             found |= on_screen & ((misfit < 0.25 * variety) & (variety > 0.25 * spread)).any(axis=1)
-        return bool((found & clear_of_tips).sum() >= 2)
+        if taken.sum() > len(self.whole.paths):  # the tips of snakes reach into the next line
+            for path in self.whole.paths:
+                if path.headed and self.side in path.direction and path.cells[0][self.axis] == self.line:
+                    found[path.cells[0][1 - self.axis] - span.start] = False
+        return bool(found.sum() >= 2)
+
+    def _line_facing_down(self, line: int) -> Array:
+        """The pictures of one line's cells, mirrored so that this side is at the bottom of each."""
+        left, top, right, bottom = self.whole.box
+        image = self.whole.cells.pixels(
+            (left, line, right, line + 1) if self.axis else (line, top, line + 1, bottom)
+        )
+        image = (image if self.axis else image.swapaxes(0, 1))[:: self.outward]
+        return image.reshape(ch.CELL_PIXELS, -1, ch.CELL_PIXELS, 3).swapaxes(0, 1).astype(np.float32)

@@ -1,6 +1,6 @@
 """The order of the reading, and the decision to answer, refuse or pass."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
-from arrowoutd.games.arrows.reading.cells import Cells, probe, read_cells
+from arrowoutd.games.arrows.reading.cells import Cells, read_cells
 from arrowoutd.games.arrows.reading.choice import MOST_DRIFT, likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
@@ -22,11 +22,12 @@ from arrowoutd.games.arrows.solve import blocking_cycle
 from arrowoutd.games.protocol import NotThisGame, Reading
 from arrowoutd.result import Refusal
 from arrowoutd.schema import Cell
-from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.codec import decode
 from arrowoutd.vision.picture import Picture
 
+SAMPLE = ch.CELLS_MODEL.with_name("sample.png")
 MOST_ATTEMPTS = 3
-SECOND_LOOK = 5.0
+SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
 
@@ -64,10 +65,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
 
 
 def warm_up() -> None:
-    blank = Picture(np.zeros((64, 64, 3), np.uint8))
-    survey(blank)
-    cells = probe(blank, Lattice((0, 0), (16, 16)), (32, 32))
-    look_closely(replace(cells, logits=np.zeros_like(cells.logits)))
+    read(Picture(decode(SAMPLE.read_bytes())), Settings())
 
 
 def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:

@@ -10,7 +10,7 @@ from arrowoutd.vision.net import infer, sigmoid
 from arrowoutd.vision.picture import Array, Image, Picture
 
 THUMBNAIL_PIXELS = 300_000
-CLOSE_UP = 288
+CLOSE_UP = 224
 """The side of the window in which a board too fine for the thumbnail is looked at again."""
 X, Y, WEIGHT, PITCH = range(4)
 
