@@ -9,6 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
 from arrowoutd.games.arrows.reading.extent import Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
+from arrowoutd.vision.picture import Array
 
 SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
 FLAT = 12
