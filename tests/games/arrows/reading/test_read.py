@@ -1,0 +1,199 @@
+"""Rendered screens go in as pixels, and the answers are played on the true boards."""
+
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+import arrowoutd.games.arrows
+from arrowoutd import Settings, solve_image
+from arrowoutd.games.arrows.board import STEP
+from arrowoutd.pipeline import process
+from tests.games.arrows.playing import verdict
+from training.arrows import clutter
+from training.arrows.layout import Snake
+from training.arrows.paint import paint_arrows
+from training.arrows.pen import Pen, disc
+from training.arrows.sample import GROUND, ORIGIN, PITCH, plain_skin, sample_layout, sample_pixels
+from training.arrows.screen import Screen, random_screen
+from training.arrows.skin import KINDS
+
+SAMPLE = Path(arrowoutd.games.arrows.__file__).with_name("sample.png")
+
+
+def arrows(**changes):
+    return Settings.model_validate({"games": ["arrows"], "arrows": changes})
+
+
+def plain(layout=None, cut=None):
+    layout = layout or sample_layout()
+    return Screen(sample_pixels(layout), layout, ORIGIN, PITCH, plain_skin(), cut)
+
+
+def pen_on(screen):
+    return Pen(screen.image, ORIGIN, PITCH, cv2.LINE_AA)
+
+
+def with_a_gap():
+    """The sample after some taps, and a free cell well inside it."""
+    layout = sample_layout()
+    del layout.snakes[:14]
+    taken = {cell for snake in layout.snakes for cell in snake.cells}
+    return plain(layout), min(layout.area - taken, key=lambda cell: abs(complex(*cell) - (6 + 9j)))
+
+
+def shapes(cells_and_steps):
+    left = min(x for cells, _ in cells_and_steps for x, _ in cells)
+    top = min(y for cells, _ in cells_and_steps for _, y in cells)
+    return sorted(([(x - left, y - top) for x, y in cells], step) for cells, step in cells_and_steps)
+
+
+def comes_back_the_same(screen, result):
+    read = [(arrow["cells"], STEP[arrow["dir"]]) for arrow in result.board["arrows"]]
+    return shapes(read) == shapes([(snake.cells, snake.step) for snake in screen.layout.snakes])
+
+
+def test_the_packaged_sample_is_read_cell_for_cell():
+    result = solve_image(SAMPLE)
+    assert verdict(plain(), result) == "right"
+    assert comes_back_the_same(plain(), result)
+    assert all(arrow["confidence"] >= 0.95 for arrow in result.board["arrows"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_random_boards_in_random_skins_come_back_the_same_or_are_refused(kind):
+    screens = [random_screen(seed, kind=kind) for seed in range(6)]
+    results = [solve_image(screen.image, arrows()) for screen in screens]
+    assert set(map(verdict, screens, results)) <= {"right", "refused"}
+    assert sum(r.answered and comes_back_the_same(s, r) for s, r in zip(screens, results, strict=True)) >= 4
+
+
+@pytest.mark.parametrize("trouble", ["cut", "covered"])
+def test_random_cut_or_covered_boards_get_no_wrong_tap(trouble):
+    screens = [random_screen(seed, trouble) for seed in range(12)]
+    verdicts = [verdict(s, solve_image(s.image, arrows()), trouble == "covered") for s in screens]
+    assert set(verdicts) <= {"right", "refused"}
+    assert verdicts.count("right") >= 9
+
+
+@pytest.mark.parametrize("through", [0.1, 0.5, 0.8])
+@pytest.mark.parametrize("side", "NESW")
+@pytest.mark.parametrize("by", ["the screen's edge", "a bar"])
+def test_a_board_that_runs_out_of_sight_is_partial(side, through, by):
+    whole = plain(cut=side)
+    line = {"N": 3, "E": 9, "S": 14, "W": 2}[side] + through
+    at = round((ORIGIN.imag if side in "NS" else ORIGIN.real) + line * PITCH)
+    kept, lost = (slice(at), slice(at, None)) if side in "ES" else (slice(at, None), slice(at))
+    view = whole.image if side in "NS" else whole.image.swapaxes(0, 1)
+    if by == "a bar":
+        view[lost] = (225, 215, 210)
+        screen = whole
+    else:
+        image = view[kept] if side in "NS" else view[kept].swapaxes(0, 1)
+        shift = {"N": 1j * at, "W": at}.get(side, 0)
+        screen = Screen(image, whole.layout, ORIGIN - shift, PITCH, whole.skin, side)
+    result = solve_image(screen.image, arrows())
+    assert (result.status, result.board["cut"]) == ("partial", [side])
+    assert verdict(screen, result) == "right"
+
+
+@pytest.mark.parametrize("left", [1, 2, 3])
+def test_the_last_arrows_of_a_game_are_read(left):
+    layout = sample_layout()
+    del layout.snakes[:-left]
+    screen = plain(layout)
+    assert verdict(screen, solve_image(screen.image)) == "right"
+
+
+def test_a_hand_on_the_board_fails_and_the_report_points_at_it():
+    screen = plain()
+    clutter.hand(Random(1), pen_on(screen), 6 + 8j, 1.2, GROUND)
+    outcome = process("a.png", cv2.imencode(".png", screen.image)[1].tobytes(), arrows())
+    assert outcome.result.failure.code == "board_covered"
+    x, y = map(int, outcome.result.failure.message.rpartition("(")[2].rstrip(").").split(","))
+    assert abs((complex(x, y) - ORIGIN) / PITCH - (6 + 8j)) < 3.5
+    assert cv2.imdecode(np.frombuffer(outcome.debug(), np.uint8), cv2.IMREAD_COLOR).shape[1] >= 1080
+
+
+def test_a_hand_and_a_back_button_beside_the_board_are_disregarded():
+    screen = plain()
+    clutter.hand(Random(1), pen_on(screen), 9 + 19.5j, 1.2, GROUND)
+    paint_arrows(Random(1), pen_on(screen), [Snake([(0, -4)], (-1, 0))], screen.skin)
+    assert verdict(screen, solve_image(screen.image)) == "right"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_element_that_the_rules_do_not_cover_fails(seed):
+    screen, gap = with_a_gap()
+    clutter.element(Random(seed), pen_on(screen), complex(*gap), GROUND)
+    assert solve_image(screen.image).status == "failed"
+
+
+@pytest.mark.parametrize("gone", [0.35, 0.5, 0.65])
+def test_an_arrow_in_flight_fails(gone):
+    layout = sample_layout()
+    flying = layout.snakes.pop(0)
+    screen = plain(layout)
+    head, step = flying.cells[0], flying.step
+    pen = Pen(screen.image, ORIGIN + gone * PITCH * complex(*step), PITCH, cv2.LINE_AA)
+    paint_arrows(Random(1), pen, [Snake([head, flying.cells[1]], step)], screen.skin)
+    assert solve_image(screen.image).status == "failed"
+
+
+@pytest.mark.parametrize("pitch", [3.5, 5, 6.5])
+def test_cells_below_the_limit_get_a_report_that_says_to_zoom_in(pitch):
+    small = cv2.resize(
+        plain().image[500:2030], None, fx=pitch / PITCH, fy=pitch / PITCH, interpolation=cv2.INTER_AREA
+    )
+    image = cv2.copyMakeBorder(small, 300, 300, 120, 120, cv2.BORDER_CONSTANT, value=GROUND)
+    failure = solve_image(image).failure
+    assert failure.code == "cells_too_small"
+    assert "Zoom in" in failure.advice
+
+
+def test_a_stretched_screenshot_is_read():
+    result = solve_image(cv2.resize(plain().image, None, fx=0.3, fy=0.32, interpolation=cv2.INTER_AREA))
+    assert comes_back_the_same(plain(), result)
+    assert result.board["grid"]["pitch"] == pytest.approx([24, 25.6], abs=0.15)
+
+
+def test_a_fixed_board_area_shuts_out_a_second_board_and_keeps_the_pixels():
+    screen = plain()
+    both = np.hstack([screen.image[::-1], screen.image])
+    result = solve_image(both, arrows(board_area={"left": 0.5}))
+    moved = Screen(both, screen.layout, ORIGIN + screen.image.shape[1], PITCH, screen.skin)
+    assert verdict(moved, result) == "right"
+
+
+def test_the_thresholds_bind():
+    screen, gap = with_a_gap()
+    pen_on(screen).draw([disc(complex(*gap), 0.07)], (190, 180, 175))
+    strict = {"ink_contrast": 0.18, "max_unexplained_ink": 0.02}
+    assert solve_image(screen.image, arrows()).status == "solved"
+    assert solve_image(screen.image, arrows(**strict)).failure.code == "unexplained_ink"
+    assert solve_image(screen.image, arrows(**strict, min_saturation=60)).status == "solved"
+    assert solve_image(screen.image, arrows(**strict, min_value=255)).status == "solved"
+    assert solve_image(screen.image, arrows(min_pitch=100)).failure.code == "cells_too_small"
+    assert solve_image(screen.image, arrows(max_pitch=20)).status == "ignored"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_screens_without_a_board_are_ignored(seed):
+    rng = Random(seed)
+    pen = Pen(np.full((1600, 720, 3), 245, np.uint8), 0, 1, cv2.LINE_AA)
+    clutter.arrow_button(rng, pen, 60 + 90j, 60, (245, 245, 245))
+    for level in range(250, 1600, 330):
+        painter = rng.choice([*clutter.BESIDE, clutter.keypad])
+        painter(rng, pen, complex(360, level), rng.uniform(40, 90), (245, 245, 245))
+    assert solve_image(pen.image, arrows()).status == "ignored"
+
+
+def test_reading_leaves_no_trace_in_the_home_folder(private_home):
+    """onnxruntime stores a device identifier there when its telemetry is on."""
+    code = f"import arrowoutd; assert arrowoutd.solve_image({str(SAMPLE)!r}).answered"
+    subprocess.run([sys.executable, "-c", code], check=True, env={"HOME": str(private_home)})
+    assert not list(private_home.rglob("*"))
