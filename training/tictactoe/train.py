@@ -157,7 +157,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
     parser.add_argument("--sheets", type=int, default=42_000)
     parser.add_argument("--finder-steps", type=int, default=4500)
-    parser.add_argument("--reader-steps", type=int, default=6800)
+    parser.add_argument("--reader-steps", type=int, default=5200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
