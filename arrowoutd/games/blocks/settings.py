@@ -14,27 +14,27 @@ def _weight(default: float, feature: str) -> Any:
 class Weights(Strict):
     """A board's danger is the sum of these, each times its feature. `training.blocks.tune` makes them."""
 
-    base: float = _weight(-5.0, "Added to every board.")
-    crowding: float = _weight(0.069, "The number of blocks, squared, over the number of cells.")
-    edges: float = _weight(-0.06, "Each side that a block shares with an empty cell.")
-    rim: float = _weight(0.04, "Each side that a block shares with the board's edge.")
-    corners: float = _weight(0.19, "Each block in a corner of the board.")
-    rim_breaks: float = _weight(-0.08, "Each change between block and empty cell along the board's edge.")
-    slits: float = _weight(0.07, "Each empty cell shut in on two opposite sides.")
-    nooks: float = _weight(0.057, "Each inner corner of the empty space.")
-    spikes: float = _weight(0.036, "Each corner of a block that juts into empty space.")
-    outside_threes: float = _weight(0.046, "Each empty cell that no bar of three can cover, each way.")
-    outside_small_squares: float = _weight(0.033, "Each empty cell that no 2x2 square can cover.")
-    outside_big_squares: float = _weight(0.01, "Each empty cell that no 3x3 square can cover.")
-    big_squares: float = _weight(0.02, "Each place for a 3x3 square.")
-    few_big_squares: float = _weight(1.0, "One over one more than the places for a 3x3 square.")
+    base: float = _weight(-5.2813, "Added to every board.")
+    crowding: float = _weight(0.0657, "The number of blocks, squared, over the number of cells.")
+    edges: float = _weight(-0.0617, "Each side that a block shares with an empty cell.")
+    rim: float = _weight(0.0332, "Each side that a block shares with the board's edge.")
+    corners: float = _weight(0.2212, "Each block in a corner of the board.")
+    rim_breaks: float = _weight(-0.084, "Each change between block and empty cell along the board's edge.")
+    slits: float = _weight(0.052, "Each empty cell shut in on two opposite sides.")
+    nooks: float = _weight(0.0672, "Each inner corner of the empty space.")
+    spikes: float = _weight(0.041, "Each corner of a block that juts into empty space.")
+    outside_threes: float = _weight(0.0352, "Each empty cell that no bar of three can cover, each way.")
+    outside_small_squares: float = _weight(0.0364, "Each empty cell that no 2x2 square can cover.")
+    outside_big_squares: float = _weight(0.0141, "Each empty cell that no 3x3 square can cover.")
+    big_squares: float = _weight(0.0477, "Each place for a 3x3 square.")
+    few_big_squares: float = _weight(0.9878, "One over one more than the places for a 3x3 square.")
     few_second_squares: float = _weight(
-        0.65, "The same for a second 3x3 square, with the first in its topmost place."
+        0.5823, "The same for a second 3x3 square, with the first in its topmost place."
     )
-    fives: float = _weight(-0.04, "Each place for a bar of five.")
-    no_five: float = _weight(0.15, "Each direction in which no bar of five fits.")
-    nearly_full: float = _weight(-0.056, "Each line that lacks three blocks or fewer.")
-    one_gap: float = _weight(-0.027, "Each block in a line whose empty cells all lie together.")
+    fives: float = _weight(-0.0534, "Each place for a bar of five.")
+    no_five: float = _weight(0.2566, "Each direction in which no bar of five fits.")
+    nearly_full: float = _weight(-0.0686, "Each line that lacks three blocks or fewer.")
+    one_gap: float = _weight(-0.0309, "Each block in a line whose empty cells all lie together.")
 
 
 class Settings(Strict):
