@@ -2,18 +2,24 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.look import Look, square_on
 from arrowoutd.games.tictactoe.settings import Settings
 from arrowoutd.games.tictactoe.views import Content
-from arrowoutd.vision.picture import Picture
+from arrowoutd.vision.picture import Array, Image, Picture
 
-SURELY_BOARD = 0.9
+SURELY_BOARD = 0.95
 _LEAST_PITCH = 10
 _LEAST_MARGIN = 0.25
 """Cells between the picture's edge and each cell's centre."""
+_CLIPPED, _BEYOND_DOUBT = 245, 0.985
+_LEAST_LINE = 0.15
+"""The faintest stretch of line, against the others."""
+_LONGEST_DISC = 1.4
+_MOST_BEND = 0.045
 _MOST_SATURATION = 0.55
 _DIM = 140
 """Below this level a tint counts for less: black is never quite neutral."""
@@ -26,7 +32,7 @@ class Doubt(NamedTuple):
 
 
 def first_doubt(seen: Look, picture: Picture, settings: Settings) -> Doubt | None:
-    return _framing(seen, picture) or _confidence(seen, settings) or _discs(seen, picture)
+    return _framing(seen, picture) or _confidence(seen, settings) or _bend(seen) or _discs(seen, picture)
 
 
 def _framing(seen: Look, picture: Picture) -> Doubt | None:
@@ -72,16 +78,28 @@ def _confidence(seen: Look, settings: Settings) -> Doubt | None:
     return None
 
 
+def _bend(seen: Look) -> Doubt | None:
+    """A disc board is ruled straight; a mesh that has slipped onto the spare discs is not."""
+    advice = "Show the whole board from above, with some room around it."
+    flat = views.project(views.homography(seen.mesh, views.UNIT_MESH), seen.mesh)
+    bend = float(np.abs(flat - views.UNIT_MESH).mean())
+    if bend > _MOST_BEND and Content.CROSS not in seen.likeliest and Content.DARK_DISC in seen.likeliest:
+        message = f"The disc board's grid is {bend:.3f} cells out of true (at most {_MOST_BEND})."
+        return Doubt("unclear_grid", message, advice)
+    return None
+
+
 def _discs(seen: Look, picture: Picture) -> Doubt | None:
     """The network sees colours only against the board's own, so a disc's real colour is measured here."""
     dark, light = seen.likeliest == Content.DARK_DISC, seen.likeliest == Content.LIGHT_DISC
     if Content.CROSS in seen.likeliest or not (dark | light).any():
         return None
     view, _ = square_on(picture, seen.mesh)
-    pitch = len(view) // 5
-    middle = slice(pitch * 3 // 10, pitch * 7 // 10)
-    cells = view.reshape(5, pitch, 5, pitch, 3)[1:4, middle, 1:4, middle]
-    colours = np.median(cells, (1, 3)).reshape(9, 3)
+    colours = np.median(views.cell_middles(view, 0.4), 1)
+    for index in map(int, np.flatnonzero(dark | light)):
+        if (length := _length(view, index, colours[index])) > _LONGEST_DISC:
+            message = f"The thing on cell {index + 1} is {length:.1f} cells long (at most {_LONGEST_DISC})."
+            return Doubt("cell_covered", message, "Take hands and other things off the board.")
     saturation = (dark | light) * np.ptp(colours, axis=1) / np.maximum(colours.max(1), _DIM)
     advice = "Use black and white discs, and keep glare off the board."
     if saturation.max() > _MOST_SATURATION:
@@ -91,8 +109,47 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
         )
         return Doubt("unclear_disc", message, advice)
     levels = colours.mean(1)
+    washed_out = (seen.likeliest == Content.EMPTY) & (levels > _CLIPPED) & (seen.confidence < _BEYOND_DOUBT)
+    if washed_out.any():
+        message = (
+            f"Cell {washed_out.argmax() + 1} is too bright for a white disc to show: its level is "
+            f"{levels[washed_out.argmax()]:.0f} (at most {_CLIPPED})."
+        )
+        return Doubt("unclear_disc", message, "Lower the exposure, or use a coloured board.")
     palest, dimmest = levels[dark].max(initial=0), levels[light].min(initial=256)
     if palest >= dimmest:
         message = f"A dark disc (level {palest:.0f}) is no darker than a light one ({dimmest:.0f})."
         return Doubt("unclear_disc", message, advice)
     return None
+
+
+def _length(view: Image, index: int, colour: Array) -> float:
+    """In cells, of the patch of this colour on a cell: a fingertip is round like a disc, but goes on."""
+    small = cv2.resize(view, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
+    pitch = len(small) // 5
+    row, column = divmod(index, 3)
+    unlike = np.abs(small - colour).max(2)
+    cell = unlike[(row + 1) * pitch + 2 :, (column + 1) * pitch + 2 :][: pitch - 4, : pitch - 4]
+    contrast = np.percentile(cell, 92)
+    if contrast < 15:
+        return 0
+    # Wearing the patch down parts a disc from the lines and from its neighbours.
+    worn = pitch * 7 // 16
+    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (worn, worn))
+    _, patches, sizes, _ = cv2.connectedComponentsWithStats(
+        cv2.erode((unlike < 0.35 * contrast).astype(np.uint8), kernel)
+    )
+    patch = patches[round((row + 1.5) * pitch), round((column + 1.5) * pitch)]
+    return float(sizes[patch, 2:4].max() + worn) / pitch if patch else 0
+
+
+def has_lines(seen: Look, picture: Picture) -> bool:
+    """Whether something divides each cell from the next. The network can imagine a line where none is."""
+    view, _ = square_on(picture, seen.mesh)
+    pitch, strengths = len(view) // 5, []
+    for turned in (view, cv2.transpose(view)):
+        edges = np.abs(cv2.Sobel(turned, cv2.CV_16S, 0, 1))
+        for y in (2 * pitch, 3 * pitch):
+            band = edges[y - pitch // 4 : y + pitch // 4, pitch : 4 * pitch].max(0).max(1)
+            strengths += list(np.median(band.reshape(3, pitch), 1))
+    return bool(min(strengths) > _LEAST_LINE * np.percentile(strengths, 35))

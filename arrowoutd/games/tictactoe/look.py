@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from arrowoutd.games.tictactoe import views
+from arrowoutd.games.tictactoe import opinions, views
 from arrowoutd.games.tictactoe.views import PITCH, SIDE, VIEW_MESH, Content
 from arrowoutd.vision.net import infer, sigmoid, softmax
 from arrowoutd.vision.picture import Array, Image, Picture
@@ -17,7 +17,7 @@ MODEL = Path(__file__).with_name("reader.onnx")
 _MOST_PASSES = 4
 _SETTLED = 0.06
 """Cells that the mesh may still move in a pass."""
-_HOPELESS = 0.02
+_HOPELESS, _PROMISING = 0.02, 0.7
 _SHARP_PITCH = 2 * PITCH
 
 
@@ -31,10 +31,18 @@ class Look:
     """With ? for what is neither X nor O."""
     confidence: Array
 
+    @property
+    def has_pieces(self) -> bool:
+        return "X" in self.position or "O" in self.position
+
+    @property
+    def quality(self) -> float:
+        return self.is_board * float(self.confidence.prod())
+
 
 def first_impression(picture: Picture, mesh: Array) -> float:
     """How likely a board is here, from one pass."""
-    return _ask(_reader_view(picture, mesh)[0])[0] if _is_sound(mesh, picture) else 0
+    return _ask(_shown(*_reader_view(picture, mesh)[:2]))[0] if _is_sound(mesh, picture) else 0
 
 
 def look(picture: Picture, mesh: Array) -> Look | None:
@@ -42,8 +50,8 @@ def look(picture: Picture, mesh: Array) -> Look | None:
     for _ in range(_MOST_PASSES):
         if not _is_sound(mesh, picture):
             return None
-        shown, to_picture = _reader_view(picture, mesh)
-        is_board, _, shifts = _ask(shown)
+        view, seen, to_picture = _reader_view(picture, mesh)
+        is_board, _, shifts = _ask(_shown(view, seen))
         if is_board < _HOPELESS:
             return None
         before, mesh = mesh, views.project(to_picture, VIEW_MESH + PITCH * shifts)
@@ -51,11 +59,13 @@ def look(picture: Picture, mesh: Array) -> Look | None:
             break
     if not _is_sound(mesh, picture):
         return None
-    shown, to_picture = _reader_view(picture, upright(mesh))
-    answers = [_ask(shown, turns) for turns in range(4)]
-    chances, contents, shifts = (np.array(part) for part in zip(*answers, strict=True))
-    mesh = views.project(to_picture, VIEW_MESH + PITCH * shifts.mean(0))
-    return _as_marks(mesh, float(chances.mean()), contents.mean(0).reshape(9, -1))
+    view, seen, to_picture = _reader_view(picture, upright(mesh))
+    is_board, contents, shifts = _ask_all_ways(view, seen)
+    if is_board > _PROMISING:
+        is_board, contents = opinions.reconsider(
+            (is_board, contents), view, lambda other: _ask_all_ways(other, seen)[:2]
+        )
+    return _as_marks(views.project(to_picture, VIEW_MESH + PITCH * shifts), is_board, contents)
 
 
 def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:
@@ -112,12 +122,28 @@ def _is_sound(mesh: Array, picture: Picture) -> bool:
     return cv2.isContourConvex(outline) and 4 < views.pitch_of(mesh) < min(picture.width, picture.height)
 
 
-def _reader_view(picture: Picture, mesh: Array) -> tuple[Array, Array]:
+def _reader_view(picture: Picture, mesh: Array) -> tuple[Image, Array, Array]:
+    """As `square_on`, with a mask of where the view lies inside the picture."""
     view, to_picture = square_on(picture, mesh)
     frame = np.ones((64, 64), np.uint8)
     to_frame = views.zoom(64 / picture.width, 64 / picture.height) @ to_picture
     seen = cv2.warpPerspective(frame, to_frame, (SIDE, SIDE), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
-    return views.reader_input(cv2.resize(view, (SIDE, SIDE), interpolation=cv2.INTER_AREA), seen), to_picture
+    return view, seen, to_picture
+
+
+def _shown(view: Image, seen: Array) -> Array:
+    return views.reader_input(cv2.resize(view, (SIDE, SIDE), interpolation=cv2.INTER_AREA), seen)
+
+
+def _ask_all_ways(view: Image, seen: Array) -> tuple[float, Array, Array]:
+    """The mean answer for the view turned and mirrored in all eight ways."""
+    shown = _shown(view, seen)
+    answers = [_ask(shown, turns) for turns in range(4)]
+    for turns in range(4):
+        chance, contents, shifts = _ask(shown.mT, turns)
+        answers.append((chance, contents.swapaxes(0, 1), 1j * shifts.conj().T))
+    is_board, contents, shifts = (np.mean(part, 0) for part in zip(*answers, strict=True))
+    return float(is_board), contents.reshape(9, -1), shifts
 
 
 def _ask(shown: Array, turns: int = 0) -> tuple[float, Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from arrowoutd.games.protocol import NotThisGame, Reading
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.board import Board
-from arrowoutd.games.tictactoe.doubts import Doubt, first_doubt
+from arrowoutd.games.tictactoe.doubts import SURELY_BOARD, Doubt, first_doubt, has_lines
 from arrowoutd.games.tictactoe.draw import debug_picture
 from arrowoutd.games.tictactoe.find import candidates
 from arrowoutd.games.tictactoe.look import Look, first_impression, look, row_angle
@@ -23,8 +23,8 @@ _MOST_FOREIGN_CELLS = 2
 _LEAST_CLEAR_CELLS = 5
 _CLEAR = 0.9
 # With no piece to go by, the grid must be beyond doubt, and too large for an icon or part of another game.
-_SURELY_EMPTY_BOARD = 0.95
 _LEAST_EMPTY_SIZE = 0.17
+_GOOD_LOOK = 0.9
 _RIVAL = 0.7
 
 
@@ -58,22 +58,39 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
 
 def _boards(picture: Picture) -> list[Look]:
     """The best look at each board in the picture."""
-    looks = (look(picture, candidate.mesh) for candidate in candidates(picture))
+    found = candidates(picture)
+    looks = [look(picture, candidate.mesh) for candidate in found]
+    if found and not any(seen and seen.quality > _GOOD_LOOK for seen in looks):
+        # Enough tries would find an empty board in any grid, so these count only with pieces.
+        tries = (look(picture, mesh) for mesh in _variants(found[0].mesh))
+        looks += [seen for seen in tries if seen and seen.quality > _GOOD_LOOK and seen.has_pieces]
     boards: list[Look] = []
-    for seen in sorted(filter(None, looks), key=lambda seen: -seen.is_board * seen.confidence.prod()):
+    for seen in sorted(filter(None, looks), key=lambda seen: -seen.quality):
         if _is_board(seen, picture) and not any(_overlap(seen, board) for board in boards):
             boards.append(seen)
     return boards
+
+
+def _variants(mesh: Array) -> list[Array]:
+    """Other starting points, for oblong cells and for a size that the finder misjudged."""
+    centre, (across, down) = mesh.mean(), views.cell_sides(mesh)
+    x, y = across * views.CENTRED_MESH.real, down * views.CENTRED_MESH.imag
+    return [
+        centre + wide * x + tall * y for wide, tall in ((1.35, 0.9), (0.9, 1.35), (0.8, 0.8), (1.25, 1.25))
+    ]
 
 
 def _is_board(seen: Look, picture: Picture) -> bool:
     clear = np.count_nonzero(seen.confidence > _CLEAR)
     if seen.position.count("?") > _MOST_FOREIGN_CELLS or clear < _LEAST_CLEAR_CELLS:
         return False
-    if "X" in seen.position or "O" in seen.position:
+    # A hand hides the lines too.
+    if "?" not in seen.position and not has_lines(seen, picture):
+        return False
+    if seen.has_pieces:
         return seen.is_board > _MAYBE_BOARD
     size = 3 * views.pitch_of(seen.mesh) / min(picture.width, picture.height)
-    return seen.is_board > _SURELY_EMPTY_BOARD and size > _LEAST_EMPTY_SIZE
+    return seen.is_board > SURELY_BOARD and size > _LEAST_EMPTY_SIZE
 
 
 def _overlap(one: Look, other: Look) -> bool:

@@ -74,6 +74,14 @@ def pitch_of(mesh: Array) -> float:
     return float(abs((across.conjugate() * down).imag) ** 0.5)
 
 
+def cell_middles(view: Image, share: float) -> Array:
+    """9 cells x pixels x 3, from a reader's view of any size; `share` is of a cell's side."""
+    pitch = len(view) // 5
+    middle = slice(round(pitch * (1 - share) / 2), round(pitch * (1 + share) / 2))
+    cells = view.reshape(5, pitch, 5, pitch, 3)[1:4, middle, 1:4, middle]
+    return cells.transpose(0, 2, 1, 3, 4).reshape(9, -1, 3)
+
+
 def grey_of(image: Image) -> Array:
     """Channels weigh the same: black lines on a blue board all but vanish from ordinary luminance."""
     return cv2.transform(image, np.full((1, 3), 1 / 3))
