@@ -21,7 +21,7 @@ from arrowoutd.result import Failure, Input, Outcome, Refusal
 from arrowoutd.settings import Settings
 
 REST_S = 3.0
-_MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture")
+_MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture", "short_file")
 
 
 def serve(connection: Connection) -> None:
@@ -72,7 +72,7 @@ def _answer(task: Task, data: bytes) -> Done | Held:
     result = outcome.result
     code = result.failure.code if result.failure else None
     is_frame = bool(result.answered and result.game and games.load(result.game).follow)
-    if task.may_grow and (code in _MAY_BE_INCOMPLETE or not data):
+    if task.may_grow and _may_be_incomplete(code, data):
         return Held.INCOMPLETE
     if is_frame and not task.in_turn:
         return Held.OUT_OF_TURN
@@ -81,6 +81,12 @@ def _answer(task: Task, data: bytes) -> Done | Held:
     if code != NO_HEIC:
         sidecars.write(task.path, outcome)
     return Done(result, is_frame)
+
+
+def _may_be_incomplete(code: str | None, data: bytes) -> bool:
+    if code == "bad_board":  # a mere typing mistake is reported at once
+        return data.count(b"{") + data.count(b"[") > data.count(b"}") + data.count(b"]")
+    return code in _MAY_BE_INCOMPLETE
 
 
 def _has_changed(task: Task, data: bytes) -> bool:

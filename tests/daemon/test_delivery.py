@@ -47,14 +47,22 @@ def test_a_file_completed_long_after_its_report_loses_the_report(start, folder):
 def test_a_writer_that_closes_and_reopens_within_the_grace_period_is_never_reported(start, folder, configure):
     configure(watch={"grace_s": 3600})
     daemon = start(folder)
-    for path, whole in ((folder / "a.png", sample()), (folder / "b.jpg", as_jpeg(sample()))):
+    inputs = {
+        "a.png": sample(),
+        "b.jpg": as_jpeg(sample()),
+        "c.board.json": board(3),
+        "d.cells": b"20 10\n2\n2 5 1 0 y\n15 5 1 0 g\n1\n1 0\n",
+    }
+    for name, whole in inputs.items():
+        path = folder / name
         path.write_bytes(whole[: len(whole) // 2])
         daemon.waits_for(path, "incomplete so far")
         with path.open("ab") as file:
             file.write(whole[len(whole) // 2 :])
         assert result_of(path).status == "solved"
     daemon.catch_up(folder)
-    assert daemon.log.count("a.png") == daemon.log.count("b.jpg") == 1
+    assert [daemon.log.count(name) for name in inputs] == [1] * len(inputs)
+    assert result_of(drop(folder / "e.board.yaml", b"game: arows")).failure.code == "bad_board"
 
 
 def test_a_whole_png_waits_for_no_settle_delay_and_other_formats_do(start, folder, configure):
