@@ -9,6 +9,7 @@ import typer
 
 from arrowoutd import __version__
 from arrowoutd.cli import cells, config, doctor, review, service, solve, status, watch
+from arrowoutd.daemon.text import one_line
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -53,4 +54,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file name must never stop a command
-    app(prog_name="arrowoutd")
+    try:
+        app(prog_name="arrowoutd")
+    except OSError as error:
+        # Such as a full disk. It may pass, so the status is not 2, after which systemd would not restart us.
+        sys.exit(f"arrowoutd: {one_line(error)}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arrowoutd.cli.common import ConfigOption, bad_call, settings_or_exit
+from arrowoutd.cli.common import ConfigOption, bad_call, require_page_name, settings_or_exit
 
 if TYPE_CHECKING:
     from arrowoutd.games.cells.board import Board
@@ -34,11 +34,12 @@ def _number(meaning: str, low: float, high: float, *names: str) -> object:
 @app.command()
 def run(file: FileArgument = None, config: ConfigOption = None) -> None:
     """Print `x y colour` for each query of a scenario."""
+    from arrowoutd.games.cells.board import MOST_CELLS
     from arrowoutd.games.cells.simulation import Simulation, require_within
 
     limit = settings_or_exit(config).of("cells").max_work
     with _reported(file):
-        board = _read(file)
+        board = _read(file, MOST_CELLS)
         require_within(board, board.steps, limit, ADVICE)
     with _progress(board, board.steps) as report:
         answers = Simulation(board, report).answers()
@@ -86,20 +87,20 @@ def view(
 
     from arrowoutd import sidecars
     from arrowoutd.games.cells.board import step_at
-    from arrowoutd.games.cells.film import Camera, require_showable
+    from arrowoutd.games.cells.film import MOST_SHOWN, Camera
     from arrowoutd.games.cells.page import viewer
     from arrowoutd.games.cells.simulation import Simulation, require_within
 
     limit = settings_or_exit(config).of("cells").max_work
     output = output or sidecars.path_of(file or Path("cells"), sidecars.PAGE)
+    require_page_name("--output", output)
     with _reported(file):
-        board = _read(file)
+        board = _read(file, MOST_SHOWN)
         if file and output.exists() and output.samefile(file):
             bad_call(f"{output} is the scenario; name another file for the page.")
         first, last = int(step_at(start)), board.steps
         if seconds is not None or last <= first:
             last = int(step_at(start + (DEFAULT_SECONDS if seconds is None else seconds)))
-        require_showable(board)
         require_within(board, last, limit, ADVICE)
         with _progress(board, last) as report:
             film = Camera(Simulation(board, report), first, last).run_to(last)
@@ -110,7 +111,7 @@ def view(
         typer.echo("No browser was found; open the page yourself.", err=True)
 
 
-def _read(file: Path | None) -> "Board":
+def _read(file: Path | None, most_cells: int) -> "Board":
     from arrowoutd.documents import to_text
     from arrowoutd.games.cells.parse import parse
     from arrowoutd.inputs import MAX_BYTES, read_input
@@ -118,7 +119,7 @@ def _read(file: Path | None) -> "Board":
     data = read_input(file) if file else sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         bad_call(f"stdin: the limit is {MAX_BYTES:,} bytes.")
-    return parse(to_text(data))
+    return parse(to_text(data), most_cells)
 
 
 @contextmanager

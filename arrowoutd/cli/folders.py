@@ -35,10 +35,9 @@ def usual_folders(named: list[Path] | None, settings: "Settings") -> list[Path]:
     """Those named, or else those in the settings, or else those that a daemon has watched and that exist."""
     from arrowoutd.daemon.state import folder_states
 
-    watched = (
-        Path(state.folder) for state in folder_states() if state.running or Path(state.folder).is_dir()
-    )
-    return named or list(settings.watch.folders) or list(watched)
+    if given := named or list(settings.watch.folders):
+        return given
+    return [Path(state.folder) for state in folder_states() if state.running or Path(state.folder).is_dir()]
 
 
 def roots_or_exit(folders: list[Path]) -> list[Path]:

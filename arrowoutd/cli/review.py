@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arrowoutd.cli.common import ConfigOption, bad_call, settings_or_exit
+from arrowoutd.cli.common import ConfigOption, bad_call, require_page_name, settings_or_exit
 from arrowoutd.cli.folders import FoldersArgument, folders_or_exit, roots_or_exit, usual_folders
 from arrowoutd.daemon.text import one_line
 
@@ -152,9 +152,7 @@ def _write_sheet(path: Path, entries: list["Entry"]) -> None:
     from arrowoutd.daemon.contact_sheet import contact_sheet
     from arrowoutd.sidecars import write_atomically
 
-    # `--html IMG_1.PNG`, taken for a flag before an input, must not cost the input.
-    if path.suffix.lower() not in (".html", ".htm"):
-        bad_call(f"--html {one_line(path)}: name the page to write, such as failures.html.")
+    require_page_name("--html", path)
     try:
         write_atomically(path, contact_sheet(entries).encode())
     except OSError as error:

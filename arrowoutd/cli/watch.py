@@ -29,7 +29,7 @@ def watch(
     supervisor = Supervisor(named, settings, load=lambda: load_settings(config))
     try:
         asyncio.run(supervisor.run(on_start=lambda: _drop_sample(first) if demo else None))
-    except (AlreadyWatched, OSError) as error:
+    except AlreadyWatched as error:
         bad_call(str(error))
 
 

@@ -67,7 +67,7 @@ def _heic(count: int) -> Finding:
         return Finding("ok", "HEIC pictures can be read.")
     return Finding(
         "problem" if count else "note",
-        f"The heic extra is not installed, so {count:,} HEIC files are skipped. "
+        f"The heic extra is not installed, so {count or 'any'} HEIC files are skipped. "
         "Run `pip install pillow-heif` where arrowoutd is installed, then restart the daemon.",
     )
 

@@ -130,3 +130,14 @@ def test_doctor_names_each_problem(folder, cli, configure):
     assert "no-such-program is missing" in sick.stdout
     configure(watch={"workers": -1})
     assert "watch.workers" in cli("doctor", folder).stdout
+
+
+def test_a_state_folder_that_cannot_be_made_is_named_and_leaves_the_service_free_to_restart(
+    folder, cli, private_home
+):
+    (private_home / "state").write_text("in the way")
+    for command in ("watch", "status", "failures", "retry", "clean", "doctor"):
+        done = cli(command, folder)
+        assert done.returncode == 1
+        assert str(private_home / "state") in (done.stdout if command == "doctor" else done.stderr)
+        assert "Traceback" not in done.stderr

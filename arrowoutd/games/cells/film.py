@@ -12,6 +12,7 @@ from arrowoutd.vision.picture import Array
 MOST_SHOWN = 250_000
 MOST_FRAMES = 20_000
 MOST_CELL_FRAMES = 6_000_000
+USE_RUN = "Use `arrowoutd cells run FILE` for the answers."
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Film:
 def require_showable(board: Board) -> None:
     if len(board.cells) > MOST_SHOWN:
         message = f"{len(board.cells):,} cells; a picture or page shows at most {MOST_SHOWN:,}."
-        raise Refusal("too_large", message, "Use `arrowoutd cells run FILE` for the answers.")
+        raise Refusal("too_large", message, USE_RUN)
 
 
 def frame_steps(board: Board, start: int, stop: int) -> list[int]:

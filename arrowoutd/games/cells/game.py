@@ -3,6 +3,7 @@
 from arrowoutd.games.cells.board import Board
 from arrowoutd.games.cells.check import check
 from arrowoutd.games.cells.draw import draw
+from arrowoutd.games.cells.film import MOST_SHOWN
 from arrowoutd.games.cells.page import viewer
 from arrowoutd.games.cells.parse import parse
 from arrowoutd.games.cells.settings import Settings
@@ -16,7 +17,7 @@ def _warm_up() -> None:
 
 GAME = Game(
     board_type=Board,
-    parse=parse,
+    parse=lambda text: parse(text, MOST_SHOWN),
     solve=solve,
     check=check,
     draw=draw,

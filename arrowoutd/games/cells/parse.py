@@ -6,6 +6,7 @@ from itertools import islice
 from pydantic import ValidationError
 
 from arrowoutd.games.cells.board import MOST_CELLS, MOST_QUERIES, Board, Misfit
+from arrowoutd.games.cells.film import USE_RUN
 from arrowoutd.result import Refusal
 
 FIELDS = {"cells": ("x", "y", "radius", "range", "colour"), "queries": ("time", "cell number")}
@@ -15,10 +16,10 @@ FORM = (
 )
 
 
-def parse(text: str) -> Board:
-    """Raises `Refusal`, naming the line."""
-    words = _Words(text)
-    cells = words.section("cells", 2, MOST_CELLS)
+def parse(text: str, most_cells: int = MOST_CELLS) -> Board:
+    """Raises `Refusal`, naming the line. Too many cells are refused from their count, before any is read."""
+    words = _Words(text, most_cells)
+    cells = words.section("cells", 2, most_cells)
     queries = words.section("queries", words.end, MOST_QUERIES)
     if words.end < len(words.all):
         message = f"{words.quote(words.end)} follows the last of {len(queries)} queries"
@@ -32,9 +33,9 @@ def parse(text: str) -> Board:
 
 
 class _Words:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, most_cells: int) -> None:
         self.text = text
-        self.all = text.split(maxsplit=4 + 5 * MOST_CELLS + 2 * MOST_QUERIES)
+        self.all = text.split(maxsplit=4 + 5 * most_cells + 2 * MOST_QUERIES)
         self.starts: dict[str, int] = {}
         self.end = 0
 
@@ -48,7 +49,8 @@ class _Words:
         count, width = int(digits[1]), len(FIELDS[name])
         if count > most:
             message = f"{count:,} {name}; the limit is {most:,}"
-            raise self.refusal("too_large", at, message, f"Use fewer {name}.")
+            advice = USE_RUN if name == "cells" and count <= MOST_CELLS else f"Use fewer {name}."
+            raise self.refusal("too_large", at, message, advice)
         start = self.starts[name] = at + 1
         self.end = start + count * width
         if name == "cells":

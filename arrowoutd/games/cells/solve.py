@@ -28,7 +28,8 @@ class Solution(Answer):
     film: SkipValidation[Film] = Field(exclude=True, repr=False)
 
     def summary(self) -> str:
-        return f"{self.cells:,} cells, {self.steps:,} steps, {len(self.answers):,} answers"
+        counts = {"cell": self.cells, "step": self.steps, "answer": len(self.answers)}
+        return ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
 
 
 def solve(board: Board, settings: Settings) -> Solution:

@@ -45,3 +45,18 @@ def test_the_viewer_plays_pauses_seeks_and_names_a_cell(cli, tmp_path, browser, 
         box = page.locator("#box").bounding_box()
         page.mouse.click(box["x"] + 0.75 * box["width"], box["y"] + 0.8 * box["height"])
         assert page.inner_text("#cell") == "Cell 1 at (15.000, 2.000), green"
+
+
+def test_the_page_never_replaces_an_input(cli, tmp_path):
+    path = tmp_path / "a.cells"
+    path.write_text(SCENARIO)
+    assert cli("cells", "view", "--no-open", "-o", path, input=SCENARIO).returncode == 2
+    assert path.read_text() == SCENARIO
+
+
+@pytest.mark.parametrize(("count", "words"), [(250_000, "the file ends"), (250_001, "cells run")])
+def test_more_cells_than_can_be_shown_are_refused_from_their_count(cli, tmp_path, count, words):
+    path = tmp_path / "a.cells"
+    path.write_text(f"800 600 {count}")
+    assert words in cli("solve", path).stdout
+    assert words in cli("cells", "view", "--no-open", path).stderr
