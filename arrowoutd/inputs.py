@@ -13,6 +13,12 @@ ENDINGS: dict[Kind, tuple[str, ...]] = {
     "cells": (".cells", ".cells.txt"),
 }
 MAX_BYTES = 100_000_000
+_TO_SHRINK: dict[Kind | None, str] = {
+    "picture": "Save the screenshot as PNG or JPEG at the screen's own size.",
+    "board": "Check that it is a board file, and holds one board.",
+    "cells": "Use fewer cells or queries, or fewer digits.",
+    None: "Check that it is the file you meant.",
+}
 MARK = b"Drawn by arrowoutd"
 """The comment at the start of every JPEG that we write, so that a renamed answer is never an input."""
 
@@ -28,17 +34,14 @@ def is_our_picture(data: bytes) -> bool:
 
 def read_input(path: Path) -> bytes:
     """A file's bytes. Raises `OSError`, or `Refusal` from the size alone."""
-    _check_size(path.stat().st_size)
+    _check_size(path, path.stat().st_size)
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
-    _check_size(len(data))  # a pipe has no size, and a file may grow
+    _check_size(path, len(data))  # a pipe has no size, and a file may grow
     return data
 
 
-def _check_size(size: int) -> None:
+def _check_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal(
-            "too_large",
-            f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}.",
-            "Save the screenshot as PNG or JPEG at the screen's own size.",
-        )
+        message = f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}."
+        raise Refusal("too_large", message, _TO_SHRINK[kind_of(path.name)])
