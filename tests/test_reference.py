@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pytest
@@ -44,3 +45,10 @@ def test_a_cell_scenarios_result_fits_the_schema(name, game):
     result = process(name, "2 2  1  1 1 0.5 0 r  1  1 0".encode("utf-16"), Settings(), game=game).result
     assert (result.status, result.game) == ("solved", "cells")
     jsonschema.validate(result.model_dump(mode="json"), result_schema())
+
+
+def test_the_failures_page_lists_exactly_the_codes_in_the_source():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "arrowoutd").rglob("*.py"))
+    raised = re.findall(r'(?:(?:[Rr]efusal|[Dd]oubt|Misfit)\(\s*|\bcode=)"([a-z_]+)"', source)
+    page = (ROOT / "docs/failures.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"[|,] `([a-z_]+)`(?=,| \|)", page)) == set(raised)
