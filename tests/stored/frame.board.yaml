@@ -1,0 +1,3 @@
+game: tictactoe
+board:
+  rows: ["X..", ".O.", "..X"]
