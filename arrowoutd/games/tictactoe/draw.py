@@ -37,7 +37,7 @@ class Overlay:
         """`width` is in cells. The rim keeps the line visible on any ground."""
         path, thickness = (
             [np.rint(views.pairs(np.array(points)) * 8).astype(np.int32)],
-            max(1, round(width * self.pitch)),
+            max(2, round(width * self.pitch)),
         )
         cv2.polylines(self.image, path, False, rim, thickness + 2, cv2.LINE_AA, 3)
         cv2.polylines(self.image, path, False, colour, thickness, cv2.LINE_AA, 3)

@@ -20,6 +20,8 @@ _CORNERS = ((0, 0), (0, 224), (192, 224), (296, 224))
 _CANVAS = (336, _WIDTH)
 _LEAST_SCORE = 0.25
 _MOST_CANDIDATES = 4
+_USUAL_SIZE = 0.2
+"""Of the picture's shorter side; few boards are smaller."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,11 @@ def _search(picture: Picture) -> list[Candidate]:
                 placed = 1j * placed.conj().T if portrait else placed
                 if not any(_same_place(placed, other.mesh) for other in found):
                     found.append(Candidate(float(score), placed))
-        if len(found) >= _MOST_CANDIDATES:
+        if len(found) >= 3 * _MOST_CANDIDATES:
             break
-    return found
+    # A lone disc looks much like a tiny board, so those must not crowd out the board that they lie on.
+    found.sort(key=lambda one: -one.score * min(1, 3 * views.pitch_of(one.mesh) / (_USUAL_SIZE * short)) ** 2)
+    return found[:_MOST_CANDIDATES]
 
 
 def _same_place(mesh: Array, other: Array) -> bool:

@@ -22,8 +22,8 @@ _MAYBE_BOARD = 0.7
 _MOST_FOREIGN_CELLS = 2
 _LEAST_CLEAR_CELLS = 5
 _CLEAR = 0.9
-# With no piece to go by, the grid must be beyond doubt, and too large for an icon or part of another game.
-_LEAST_EMPTY_SIZE = 0.17
+_SMALL = 0.17
+"""Of the picture's shorter side. A smaller grid without clear pieces is an icon or part of another game."""
 _GOOD_LOOK = 0.9
 _RIVAL = 0.7
 
@@ -87,10 +87,10 @@ def _is_board(seen: Look, picture: Picture) -> bool:
     # A hand hides the lines too.
     if "?" not in seen.position and not has_lines(seen, picture):
         return False
+    is_large = 3 * views.pitch_of(seen.mesh) > _SMALL * min(picture.width, picture.height)
     if seen.has_pieces:
-        return seen.is_board > _MAYBE_BOARD
-    size = 3 * views.pitch_of(seen.mesh) / min(picture.width, picture.height)
-    return seen.is_board > SURELY_BOARD and size > _LEAST_EMPTY_SIZE
+        return (seen.is_board if is_large else seen.quality) > _MAYBE_BOARD
+    return is_large and seen.is_board > SURELY_BOARD
 
 
 def _overlap(one: Look, other: Look) -> bool:

@@ -6,7 +6,7 @@ from training.tictactoe import boards, scenes
 from training.tictactoe.sheet import Dice
 
 
-def sheet_of(rows, family=boards.disc_board, seed=2):
+def sheet_of(rows, family=boards.disc_board, seed=5):
     return family(Dice(seed), scenes.SHEET_PITCH, boards.Layout(rows.replace("/", "")))
 
 

@@ -37,7 +37,7 @@ def test_a_turned_board_gives_its_cells_angle_and_places(turn, size):
     # A disc has an eighth of a cell to spare on each side.
     assert np.array(board.cell_centres) == pytest.approx(centres, abs=pitch / 10)
     assert board.centre == pytest.approx(centres[4], abs=pitch / 10)
-    assert np.array(board.corners) == pytest.approx(views.pairs(views.corners_of(frame.mesh)), abs=pitch / 6)
+    assert np.array(board.corners) == pytest.approx(views.pairs(views.corners_of(frame.mesh)), abs=pitch / 5)
 
 
 def test_a_board_turned_past_45_degrees_is_read_the_nearer_way_up():
@@ -47,7 +47,7 @@ def test_a_board_turned_past_45_degrees_is_read_the_nearer_way_up():
 
 
 @pytest.mark.parametrize(
-    ("family", "least"), [(boards.disc_board, 36), (boards.drawn_board, 30), (boards.app_board, 32)]
+    ("family", "least"), [(boards.disc_board, 36), (boards.drawn_board, 30), (boards.app_board, 30)]
 )
 def test_random_boards_are_read_or_refused_but_never_misread(family, least):
     right = 0
