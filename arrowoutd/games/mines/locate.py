@@ -11,7 +11,7 @@ from arrowoutd.games.mines.board import MAX_SIDE
 from arrowoutd.games.mines.periods import Seed, seeds
 from arrowoutd.games.mines.tiles import COVERED, NEIGHBOURS, SIDE, View, Window, around, is_number, look
 from arrowoutd.vision.net import sigmoid
-from arrowoutd.vision.picture import Array, Picture
+from arrowoutd.vision.picture import Array, Image, Picture
 
 PROBE = 7
 """Cells a side of the first look."""
@@ -40,6 +40,11 @@ class Found:
     @property
     def cells(self) -> tuple[slice, slice]:
         return slice(self.first[1], self.end[1]), slice(self.first[0], self.end[0])
+
+    @property
+    def pixels(self) -> Image:
+        (left, top), (right, bottom) = self.first * SIDE, self.end * SIDE
+        return self.view.pixels[top:bottom, left:right]
 
     @property
     def board(self) -> Window:
@@ -96,6 +101,7 @@ def _with_flat_areas(view: View) -> View:
     board = (meetings >= 3) & (count(on_board & (tiles == COVERED)) >= 0.9 * meetings)
     page = (areas > 0) & (count(on_board) <= 0.2 * meetings) & (count(inside < -2) >= 3)
     inside[board] = np.maximum(inside[board], 3)
+    page &= inside < 5  # a blank may have the page's colour and no outline
     inside[page] = np.minimum(inside[page], -3)
     return replace(view, inside=inside)
 

@@ -16,11 +16,12 @@ from arrowoutd.games.mines.locate import Found, find_board, probes
 from arrowoutd.games.mines.periods import Seed
 from arrowoutd.games.mines.printed import read_printed
 from arrowoutd.games.mines.settings import Settings
-from arrowoutd.games.mines.tiles import BLANK, COVERED, SIDE, View, is_number
+from arrowoutd.games.mines.tiles import BLANK, COVERED, View, is_number
 from arrowoutd.games.mines.verify import (
     SURE,
     Doubt,
     check_extent,
+    check_rim,
     check_rules,
     fits,
     resembles_game,
@@ -47,8 +48,7 @@ def glance(picture: Picture) -> float:
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
     for found in _grids(picture):
-        (left, top), (right, bottom) = found.first * SIDE, found.end * SIDE
-        odds = tile_odds(found.view.pixels[top:bottom, left:right], found.view.kinds[found.cells])
+        odds = tile_odds(found.pixels, found.view.kinds[found.cells])
         tiles = odds.argmax(axis=2)
         if _is_untouched(picture, found, tiles):
             odds = np.eye(odds.shape[2])[np.full_like(tiles, COVERED)]
@@ -58,6 +58,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
             check_extent(picture, found)
             tiles = settle_tiles(odds, settings.min_confidence)
             check_rules(tiles)
+            check_rim(found, tiles)
         except Doubt as doubt:
             if (is_number(tiles) & (odds.max(axis=2) > SURE)).sum() >= FEW_NUMBERS:
                 debug = partial(debug_picture, picture, found.board, rows_of(tiles), doubt.cells)

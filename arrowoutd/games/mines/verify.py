@@ -6,15 +6,26 @@ import numpy as np
 
 from arrowoutd.games.mines.board import MAX_SIDE
 from arrowoutd.games.mines.field import SAFE, UNKNOWN, field_of
-from arrowoutd.games.mines.locate import Found
-from arrowoutd.games.mines.tiles import BLANK, COVERED, FLAG, KINDS, MINE, NINE, OTHER, around, is_number
+from arrowoutd.games.mines.locate import FLAT, Found
+from arrowoutd.games.mines.tiles import (
+    BLANK,
+    COVERED,
+    FLAG,
+    KINDS,
+    MINE,
+    NINE,
+    OTHER,
+    SIDE,
+    around,
+    is_number,
+)
 from arrowoutd.schema import Cell
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array, Picture
 
 SURE = 0.8
 """Enough to tell a board from other things, though not to answer."""
-LEAST_EDGE = 0.45
+LEAST_EDGE = 0.88
 """By how much a board's last line must be likelier to be board than the line beyond it."""
 LINE_OF_TILES = 0.9
 MOST_DOUBTS = 40
@@ -73,7 +84,7 @@ def check_extent(picture: Picture, found: Found) -> None:
                 f"The board runs off the {side} of the picture: {-spare:.0%} of a cell is cut (limit 25%)."
             )
             raise Doubt("mines_cut_off", message, "Zoom out until the whole board shows.")
-        if (step := last.mean() - beyond.mean()) < LEAST_EDGE:
+        if (step := np.median(last) - np.median(beyond)) < LEAST_EDGE:
             raise Doubt(
                 "mines_edge_unclear", f"The board's {side} edge is unclear: {step:.2f}, below {LEAST_EDGE}."
             )
@@ -88,6 +99,19 @@ def check_extent(picture: Picture, found: Found) -> None:
         raise _doubt(
             "mines_hidden", hidden, "Something lies over the board at {}: under 10% likely to be a tile."
         )
+
+
+def check_rim(found: Found, tiles: Array) -> None:
+    """An outermost line with nothing to see in it may be a margin, unless it continues a flat covered shape."""
+    pixels = found.pixels
+    for side in ("top", "right", "bottom", "left"):
+        last, before = (pixels[k * SIDE + 4 : (k + 1) * SIDE - 4, 4:-4].astype(np.int16) for k in (0, 1))
+        featureless = np.abs(last[:, 3:] - last[:, :-3]).max() <= FLAT
+        alike = np.abs(last - before).max(axis=(0, 2))[4::SIDE] <= FLAT
+        if featureless and not ((tiles[0] == COVERED).all() and (alike & (tiles[1] == COVERED)).any()):
+            message = f"The {side} line of cells may be a margin: it varies by {FLAT} levels or less."
+            raise Doubt("mines_edge_unclear", message)
+        pixels, tiles = np.rot90(pixels), np.rot90(tiles)
 
 
 def fits(field: Array, total: int | None = None) -> bool:

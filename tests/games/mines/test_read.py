@@ -12,7 +12,7 @@ from tests.benchmarks.mines_reader import case, verdict
 from training.mines.scene import decoy, position
 
 ONLY_MINES = Settings(games=("mines",))
-ROWS = ["...1#####", "1111#####", "#F#1#####", "1112#####", "...1#####", "1112#####", *["#########"] * 3]
+ROWS = ["...1#####", "1111#####", "#F#1#####", "1111#####", "...1#####", "1112#####", *["#########"] * 3]
 CORNER, GREY = (60, 130), (192, 192, 192)
 SEGMENTS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
 
@@ -115,7 +115,7 @@ def test_an_untouched_grid_is_a_game_only_with_a_counter():
 
 
 def test_numbers_that_fit_no_layout_are_refused_with_a_debug_picture():
-    page = bevelled([*ROWS[:3], "4112#####", *ROWS[4:]])
+    page = bevelled([*ROWS[:3], "4111#####", *ROWS[4:]])
     outcome = process("a.png", cv2.imencode(".png", page)[1].tobytes(), ONLY_MINES)
     assert outcome.result.failure.code == "mines_inconsistent"
     assert "column 1, row 4" in outcome.result.failure.message
