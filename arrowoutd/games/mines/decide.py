@@ -39,10 +39,19 @@ def _pool_twins(kinds: Array, looks: Array) -> Array:
     pooled, inner = kinds.copy(), looks[:, 1:-1, 1:-1].reshape(len(looks), -1)
     plain = kinds[:, BLANK] + kinds[:, COVERED]
     means = inner.mean(axis=1)
-    doubtful = np.flatnonzero(np.maximum(kinds.max(axis=1), plain) < 0.98)
-    for cell in doubtful[:EXAMPLES]:
-        near = np.flatnonzero(np.abs(means - means[cell]) < TWINS)
-        pooled[cell] = kinds[near[np.abs(inner[near] - inner[cell]).max(axis=1) < 2 * TWINS]].mean(axis=0)
+    confidence = np.maximum(kinds.max(axis=1), plain)
+    doubtful = confidence.argsort()[: min((confidence < 0.98).sum(), EXAMPLES)]
+    to_plain = _nearest(looks, doubtful, np.flatnonzero(plain > 0.98))
+    for cell, distance in zip(doubtful, to_plain, strict=True):
+        # Strong ink magnifies a fraction of a pixel's misalignment.
+        tolerance = max(2 * TWINS, 0.16 * np.ptp(inner[cell].reshape(-1, 3), axis=0).max())
+        near = np.flatnonzero(np.abs(means - means[cell]) < tolerance / 2)
+        twins = near[np.abs(inner[near] - inner[cell]).max(axis=1) < tolerance]
+        odds = kinds[twins].mean(axis=0)
+        # A mark that comes several times is no pointer or smudge on a plain tile.
+        if len(twins) > 2 and odds[BLANK] + odds[COVERED] < 0.4 and distance > 2 * TWINS:
+            odds[[BLANK, COVERED]] *= 0.05
+        pooled[cell] = odds / odds.sum()
     return pooled
 
 
@@ -76,8 +85,9 @@ def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     to_blank = _nearest(looks, cells, cells[(verdict < -SURE) & (to_covered > TWINS / 2)])
     # In a lost game, a plain tile like no other may be the mine that went off.
     odd = (np.minimum(to_covered, to_blank) > UNLIKE) & (kinds[:, MINE] > 0.5).any() & (covered.sum() > 1)
-    # Without an example of one kind, only a close likeness to the other says anything.
-    to_covered, to_blank = (np.where(np.isinf(to), TWINS, to) for to in (to_covered, to_blank))
+    # Without an example of one kind, only a close likeness to the other, or a great difference, counts.
+    neutral = np.clip(np.minimum(to_covered, to_blank), TWINS, 3 * TWINS)
+    to_covered, to_blank = (np.where(np.isinf(to), neutral, to) for to in (to_covered, to_blank))
     likeness = np.clip(4 * np.log((to_blank + 1) / (to_covered + 1)), -1.5 * SAY, 1.5 * SAY)
     verdict = _by_area(own + likeness, areas) + needed
     return np.where(odd | ((own + likeness) * np.sign(verdict) < -SURE), 0, verdict)

@@ -102,7 +102,7 @@ def check_extent(picture: Picture, found: Found) -> None:
 
 
 def check_rim(found: Found, tiles: Array) -> None:
-    """An outermost line with nothing to see in it may be a margin, unless it continues a flat covered shape."""
+    """An outermost line with nothing in it may be a margin, unless it continues a flat covered shape."""
     pixels = found.pixels
     for side in ("top", "right", "bottom", "left"):
         last, before = (pixels[k * SIDE + 4 : (k + 1) * SIDE - 4, 4:-4].astype(np.int16) for k in (0, 1))

@@ -36,8 +36,11 @@ def bevelled(rows, side=32):
                 )
             elif tile == "*":
                 cv2.circle(cell, (side // 2, side // 2), side // 4, draw.INK, cv2.FILLED)
-                for marker in (cv2.MARKER_CROSS, cv2.MARKER_TILTED_CROSS):
-                    cv2.drawMarker(cell, (side // 2, side // 2), draw.INK, marker, side * 5 // 8, side // 16)
+                for marker, span in (
+                    (cv2.MARKER_CROSS, side * 3 // 4),
+                    (cv2.MARKER_TILTED_CROSS, side * 7 // 16),
+                ):
+                    cv2.drawMarker(cell, (side // 2, side // 2), draw.INK, marker, span, side // 16)
             elif tile.isdigit():
                 draw.text(cell, tile, (side / 2, side / 2), side * 7 // 8, (160, 30 * int(tile), 0))
     return page
