@@ -90,7 +90,8 @@ def _card(rng: Random, pen: Pen, cells: list[complex], first: complex, last: com
     if rng.random() < 0.6:
         margin = margin.real * (1 + 1j)
     card = [box(first - margin, last + margin, rng.uniform(0, 0.7))]
-    if rng.random() < 0.35:  # it follows the board's shape
+    shaped = rng.random() < 0.35
+    if shaped:
         half, rounding = rng.choice((1, rng.uniform(0.55, 1.1))), rng.uniform(0, 0.4)
         card = [square(cell, half, rounding) for cell in cells]
     around = mix(skin.ground, any_colour(rng), rng.choice((0, 0.1, 0.2, 1)))
@@ -98,9 +99,13 @@ def _card(rng: Random, pen: Pen, cells: list[complex], first: complex, last: com
     if rng.random() < 0.2:  # a window's frame, or a scroll bar
         at, turn = rng.choice((first - 1.3 * margin, last + 1.3 * margin)), rng.choice((1, 1j))
         pen.draw([Shape([at - 99 * turn, at + 99 * turn], rng.uniform(0.1, 0.9))], any_colour(rng))
+    # A strong border in steps is just a snake, and teaching otherwise costs real ones.
+    strongest = 0.25 if shaped else 1
     if rng.random() < 0.6:
         pen.draw(
-            card, mix(around, against(rng, skin.ground), rng.uniform(0.3, 1) ** 2), rng.uniform(0.02, 0.2)
+            card,
+            mix(around, against(rng, skin.ground), rng.uniform(0.3, 1) ** 2 * strongest),
+            rng.uniform(0.02, 0.2),
         )
     pen.draw(card, skin.ground)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.schema import Point
+from arrowoutd.schema import Cell, Point
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import infer, softmax
 from arrowoutd.vision.picture import Array, Image, Picture
@@ -51,6 +51,17 @@ class Cells:
         last = (self.picture.width - 1, self.picture.height - 1)
         x, y = np.clip(self.lattice.pixels(cells).round().astype(int), 0, last).T
         return np.asarray(self.picture.pixels[y, x], np.float32)
+
+    def contrast(self, cells: list[Cell]) -> float:
+        """The median range of levels within those cells."""
+        crops = [self.pixels((x, y, x + 1, y + 1)) for x, y in cells]
+        return float(np.median([np.ptp(crop, axis=(0, 1)).max() for crop in crops]))
+
+    def without(self, cells: list[Cell]) -> "Cells":
+        logits = self.logits.copy()
+        for x, y in cells:
+            logits[y, x] = _BLANK
+        return replace(self, logits=logits)
 
     def nearest(self, places: Array) -> tuple[Array, Array]:
         """The columns and rows of the cells nearest to some pixels."""

@@ -84,7 +84,7 @@ class _Edge:
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        return self.line + self.outward if self._has_slivers() else None
+        return self.line + self.outward if self._has_slivers() or self._meets_a_bar() else None
 
     def _loose_ends(self) -> set[tuple[int, int]]:
         """Where a body with no head ends on the outermost line, heading out."""
@@ -111,6 +111,16 @@ class _Edge:
         )
         centred = abs(lopsided) < 0.3 or cleared
         return not (self.depth > 0.25 and (unlikely or centred))
+
+    def _meets_a_bar(self) -> bool:
+        """Whether foreign things fill the next line. No body crosses to it on a board of single cells."""
+        span, line = (
+            slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis]),
+            self.line + self.outward,
+        )
+        if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
+            return False
+        return bool(self.whole.foreign.take(line, 1 - self.axis)[span].mean() >= 0.8)
 
     def _has_slivers(self) -> bool:
         """Whether the next line's cells begin just as the board's own do, the rest being under a bar."""

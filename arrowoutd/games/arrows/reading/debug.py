@@ -11,7 +11,7 @@ from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.vision import draw
 from arrowoutd.vision.picture import Array, Image, Picture
 
-LEGEND = "Blue: read. Red ring: doubted. Purple: no arrow. Orange: wall. Grey line: out of sight."
+LEGEND = "Blue: read. Ring: doubted. Purple cross: no arrow. Green cross: wall. Grey line: out of sight."
 
 
 def paint_reading(extent: Extent, ink: Ink, doubts: list[Doubt]) -> Image:
@@ -62,7 +62,7 @@ def _board(extent: Extent, doubts: list[Doubt]) -> Image:
             )
             side = 0.2 * step[::-1] * (1, -1)
             cv2.fillConvexPoly(image, at(head + np.array([0.42 * step, side, -side])), draw.BLUE)
-    for kind, colour in ((ch.FOREIGN, draw.PURPLE), (ch.WALL, draw.ORANGE)):
+    for kind, colour in ((ch.FOREIGN, draw.PURPLE), (ch.WALL, draw.GREEN)):
         for x, y in at(np.argwhere(cells.kinds[..., kind] > 0.5)[:, ::-1]).tolist():
             cv2.drawMarker(image, (x, y), colour, cv2.MARKER_TILTED_CROSS, size // 2, line + 1)
     if extent.cut:

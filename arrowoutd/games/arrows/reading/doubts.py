@@ -9,7 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import Extent, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
@@ -17,7 +17,6 @@ from arrowoutd.vision.picture import Array
 
 RETAKE = "Zoom in or take the screenshot again. If it is read no better, type the board into a board file."
 WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
-FEW_ARROWS = 12
 MOST_STRAYS = 12
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
@@ -41,6 +40,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
         _off_the_lattice(extent, survey),
+        _too_small_to_read(extent, ink),
     )
     return [doubt for doubt in doubts if doubt.spots.any()]
 
@@ -139,7 +139,8 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     # A faint hint counts for less where there is no ink, and far from the board only a head counts.
     headed = extent.playfield & ~extent.hidden & (extent.cells.logits[..., ch.HEAD] > -2)
     watched = extent.within() | (quiet & extent.within(1)) | headed
-    weight = watched * np.where(ink.shares > 0.15, 1, 0.08)
+    weight = watched * np.where((ink.shares > 0.15) & extent.within(), 1, 0.08)
+    weight[grown(extent.cells.foreign > 0.5, 1) & ~extent.within()] /= 2
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "
@@ -161,6 +162,15 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
         f"and arrows.max_unexplained_ink is {settings.max_unexplained_ink}"
     )
     return Doubt("unexplained_ink", what, RETAKE, excess[1:-1, 1:-1] > settings.max_unexplained_ink)
+
+
+def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
+    """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
+    spots = np.zeros_like(extent.hidden)
+    if len(extent.paths) <= 3:
+        explained = grown(extent.taken | (extent.cells.kinds[..., ch.EMPTY] < 0.5), 1) | extent.hidden
+        spots = ink.specks(extent.taken) & extent.playfield & ~explained
+    return Doubt("unexplained_ink", "A mark apart from the arrows was not read", RETAKE, spots)
 
 
 def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:

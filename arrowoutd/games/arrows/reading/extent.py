@@ -16,6 +16,9 @@ TOOLBARS = (0.16, 0.86)
 """The shares of a screen's height above and below which games keep their buttons."""
 UNLIKE = 50
 """The distance between two colours, in levels of 255, past which they are not one ink."""
+MOST_OUTLINES = 60
+FEW_ARROWS = 12
+"""Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
 
@@ -73,7 +76,20 @@ def grown(mask: Array, by: int) -> Array:
 def find_extent(cells: Cells) -> Extent:
     """The board as if it were all in sight."""
     hidden = np.zeros(cells.arrow.shape, bool)
-    return Extent(cells, _on_board(cells, trace_paths(cells, hidden)), [], hidden)
+    paths = trace_paths(cells, hidden)
+    if outlines := _outlines(cells, paths):
+        cells = cells.without([cell for path in outlines for cell in path.cells])
+        paths = trace_paths(cells, hidden)
+    return Extent(cells, _on_board(cells, paths), [], hidden)
+
+
+def _outlines(cells: Cells, paths: list[Path]) -> list[Path]:
+    """The border of a shaped board may run along the lattice. It has no head, and is far fainter."""
+    arrows = [path for path in paths if path.headed and path.margin > CLEAR]
+    lines = [path for path in paths if not path.headed] if arrows else []
+    lines = [line for line in lines[:MOST_OUTLINES] if _is_no_arrow(cells, line, arrows, UNLIKE / 2)]
+    usual = cells.contrast([path.cells[-1] for path in arrows[:20]]) if lines else 0
+    return [line for line in lines if cells.contrast(line.cells[:8]) < 0.45 * usual]
 
 
 def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
@@ -108,7 +124,7 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
         x, y = np.array(path.cells).T
         if ((x >= left) & (x < left + width) & (y >= top) & (y < top + height)).any():
             return True
-        if _is_a_rule(cells, path, core):
+        if 0 in (np.ptp(x), np.ptp(y)) and _is_no_arrow(cells, path, core, UNLIKE):  # a border or scroll bar
             return False
         sure = cells.arrow[y, x].mean()
         if near[y, x].any():
@@ -126,17 +142,13 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
     return [path for path in paths if id(path) in in_core or belongs(path)]
 
 
-def _is_a_rule(cells: Cells, path: Path, arrows: list[Path]) -> bool:
-    """Whether it is a border or a scroll bar: straight, with no sign of a head, in no arrow's colour."""
+def _is_no_arrow(cells: Cells, path: Path, arrows: list[Path], unlike: float) -> bool:
+    """Whether it has no sign of a head, and no arrow's colour."""
     places = np.array(path.cells)
-    if (
-        path.headed
-        or np.ptp(places, axis=0).min()
-        or cells.logits[places[:, 1], places[:, 0], ch.HEAD].max() > -3
-    ):
+    if path.headed or cells.logits[places[:, 1], places[:, 0], ch.HEAD].max() > -3:
         return False
     inks = cells.colours(np.array([arrow.cells[len(arrow.cells) // 2] for arrow in arrows]))
-    return bool(np.linalg.norm(inks - np.median(cells.colours(places), axis=0), axis=1).min() > UNLIKE)
+    return bool(np.linalg.norm(inks - np.median(cells.colours(places), axis=0), axis=1).min() > unlike)
 
 
 def _toolbar_rows(cells: Cells) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows.channels import CELL_PIXELS
-from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent
 from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.schema import Cell
@@ -20,9 +20,9 @@ RIM = 4
 class Ink:
     corner: Cell
     mask: Array
-    """Of the board and one cell around it, from `corner`."""
+    """From `corner`: of the board and one cell around it, or of the whole picture if the arrows are few."""
     shares: Array
-    """How much of each cell's middle is ink; 0 off the board."""
+    """How much of each cell's middle is ink."""
 
     def along(self, path: Path) -> Array:
         """The head's cell with the ones behind and ahead, turned to point up. Not for diagonal heads."""
@@ -30,10 +30,23 @@ class Ink:
         around = self.mask[y : y + 3 * CELL_PIXELS, x : x + 3 * CELL_PIXELS]
         return np.rot90(around, DIRECTIONS.index(path.direction) // 2)[:, CELL_PIXELS + 1 : -CELL_PIXELS - 1]
 
+    def specks(self, taken: Array) -> Array:
+        """The cells that hold a compact mark with half the ink of an arrow's cell, or more."""
+        _, _, stats, centres = cv2.connectedComponentsWithStats(self.mask)
+        x, y = np.clip(
+            (centres / CELL_PIXELS + self.corner).astype(int), 0, np.array(taken.shape[::-1]) - 1
+        ).T
+        least = 0.5 * self.shares[taken > 0].mean() * (CELL_PIXELS - 2 * RIM) ** 2
+        marks = (stats[:, cv2.CC_STAT_AREA] > least) & (stats[:, 2:4].max(axis=1) < 1.5 * CELL_PIXELS)
+        found = np.zeros(taken.shape, bool)
+        found[y[marks], x[marks]] = True
+        return found
+
 
 def find_ink(extent: Extent, settings: Settings) -> Ink:
     """Ink is an edge nearly as strong as those of this picture's arrows, so no colour is assumed."""
-    left, top, right, bottom = extent.box
+    rows, columns = extent.hidden.shape
+    left, top, right, bottom = (0, 0, columns, rows) if len(extent.paths) < FEW_ARROWS else extent.box
     image = extent.cells.pixels((left - 1, top - 1, right + 1, bottom + 1))
     edges = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     blue, green, red = cv2.split(edges)

@@ -133,7 +133,7 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
     x, y = places[len(places) // 2]
-    message = f"{doubts[0].what}. See the red rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
+    message = f"{doubts[0].what}. See the rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
     raise Refusal(
         doubts[0].code, message, doubts[0].advice, partial(paint_reading, extent, attempt.ink, doubts)
     )
