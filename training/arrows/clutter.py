@@ -84,7 +84,7 @@ def icon(rng: Random) -> list[Shape]:
     scribble = [complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) for _ in range(rng.randint(3, 7))]
     return rng.choice((
         HEART,
-        placed([Shape(mirrored([1, -0.1 + 0.7j, -0.55 + 0.85j, -0.9 + 0.45j, -0.45]), 0.1, True)], 0, 1j),
+        HEART,
         placed([Shape(mirrored([1, -0.05 + 0.55j]), 0, True), disc(-0.35, 0.62)], 0, -1j),
         [Shape(spikes, 0, True)],
         [Shape(arc(0, 0.8 + 0.8j), width)],

@@ -46,7 +46,7 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
 
     on_card = rng.random() < 0.45
     if on_card:
-        _card(rng, pen, cells, first, last, skin)
+        _card(rng, pen, first, last, skin)
     elif rng.random() < 0.15:
         spots = [
             complex(rng.uniform(-3, last.real + 3), rng.uniform(-3, last.imag + 3))
@@ -57,7 +57,7 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
             [disc(spot, size * rng.uniform(0.5, 1.5)) for spot in spots], faint(0.5 if size < 0.1 else 0.08)
         )
     pattern = rng.random()
-    if pattern < (0.45 if skin.one_cell else 0.14):
+    if pattern < (0.55 if skin.one_cell else 0.14):
         slots = [square(c, skin.tile, skin.tile_rounding) for c in cells]
         if rng.random() < 0.4:
             pen.draw(slots, faint(0.25), 0.02)
@@ -65,8 +65,8 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
     elif pattern > 0.9:
         step = rng.choice((1, 2))
         pen.draw([square(c, 0.5) for c in cells if (c.real + c.imag) % step == 0], faint(0.1))
-    elif pattern > (0.55 if skin.one_cell else 0.75):
-        edge, width = rng.choice((0.5, 0.5, 0.5 * skin.one_cell)), rng.uniform(0.01, 0.045)
+    elif pattern > 0.75:
+        edge, width = rng.choice((0.5, 0.5, 0)), rng.uniform(0.01, 0.045)
         lines = [Shape([complex(x - edge, first.imag - edge), complex(x - edge, last.imag + edge)], width)
                  for x in range(int(first.real), int(last.real + 1 + 2 * edge))]  # fmt: skip
         lines += [Shape([complex(first.real - edge, y - edge), complex(last.real + edge, y - edge)], width)
@@ -76,8 +76,7 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         radius, shift = rng.uniform(0.025, 0.12), rng.choice((0,) * 9 + (0.5 + 0.5j,))
         taken = {complex(*c) for s in layout.snakes for c in s.cells} if rng.random() < 0.5 else set()
         pen.draw(
-            [disc(c + shift, radius) for c in cells if c not in taken],
-            faint(0.6 if radius < 0.07 and not skin.tiny else 0.3),
+            [disc(c + shift, radius) for c in cells if c not in taken], faint(0.6 if radius < 0.07 else 0.35)
         )
     if skin.kind == "line" and not on_card and rng.random() < 0.08:
         rays = [(complex(*s.cells[0]), complex(*s.step)) for s in layout.snakes]
@@ -85,37 +84,22 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
     _walls(rng, pen, layout, skin)
 
 
-def _card(rng: Random, pen: Pen, cells: list[complex], first: complex, last: complex, skin: Skin) -> None:
+def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> None:
     margin = rng.uniform(0.55, 1.5) + 1j * rng.uniform(0.55, 1.5)
     if rng.random() < 0.6:
         margin = margin.real * (1 + 1j)
     card = [box(first - margin, last + margin, rng.uniform(0, 0.7))]
-    shaped = rng.random() < 0.35
-    if shaped:
-        half, rounding = rng.choice((1, rng.uniform(0.55, 1.1))), rng.uniform(0, 0.4)
-        card = [square(cell, half, rounding) for cell in cells]
-    around = mix(skin.ground, any_colour(rng), rng.choice((0, 0.1, 0.2, 1)))
+    around = mix(skin.ground, any_colour(rng), rng.choice((0.1, 0.2, 1)))
     pen.draw([box(first - 999 - 999j, last + 999 + 999j)], around)
-    if rng.random() < 0.2:  # a window's frame, or a scroll bar
-        at, turn = rng.choice((first - 1.3 * margin, last + 1.3 * margin)), rng.choice((1, 1j))
-        pen.draw([Shape([at - 99 * turn, at + 99 * turn], rng.uniform(0.1, 0.9))], any_colour(rng))
-    # A strong border in steps is just a snake, and teaching otherwise costs real ones.
-    strongest = 0.25 if shaped else 1
-    if rng.random() < 0.6:
-        pen.draw(
-            card,
-            mix(around, against(rng, skin.ground), rng.uniform(0.3, 1) ** 2 * strongest),
-            rng.uniform(0.02, 0.2),
-        )
+    if rng.random() < 0.5:
+        pen.draw(card, mix(around, against(rng, skin.ground), rng.uniform(0.15, 1)), rng.uniform(0.02, 0.2))
     pen.draw(card, skin.ground)
 
 
 def _walls(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
-    colour = mix(
-        skin.ground, mix(opposite(skin.ground), any_colour(rng), rng.uniform(0, 0.3)), rng.uniform(0.28, 1)
-    )
+    colour = mix(skin.ground, mix(opposite(skin.ground), any_colour(rng), 0.25), rng.uniform(0.28, 0.9))
     trim = mix(colour, rng.choice((WHITE, BLACK)), rng.uniform(0.15, 0.5))
-    half, rounding = min(0.5, rng.uniform(0.33, 0.55)), max(0, rng.uniform(-0.06, 0.18))
+    half, rounding = rng.uniform(0.33, 0.5), rng.uniform(0, 0.18)
     rim, inner = rng.choice((0, 0.03, 0.05)), half * rng.uniform(0.35, 0.8)
     corners = [inner * turn for turn in (1 + 1j, -1 - 1j, 1 - 1j, -1 + 1j)]
     decorations = [

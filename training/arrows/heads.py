@@ -86,40 +86,22 @@ def glyph(rng: Random, size: float) -> list[Shape]:
     return placed(shapes, 0, size)
 
 
-def typed_glyph(rng: Random, size: float) -> list[Shape]:
-    """A thin arrow as fonts and icon sets draw it."""
-    width, half = rng.uniform(0.13, 0.25), rng.uniform(0.5, 0.95)
-    wings = Shape(mirrored([1, complex(1 - half * rng.uniform(0.9, 1.2), half)]), width, rng.random() < 0.25)
-    return placed([Shape([-1, 1], width), wings], 0, size)
-
-
 def inset_head(rng: Random, stroke: float) -> Head:
     """A small mark inside the end of a fat body."""
     radius = min(0.48, stroke / 2 * rng.choice((1, 1, rng.uniform(1, 1.5))))
     knob = disc(0, radius) if rng.random() < 0.8 else square(0, radius, radius / 2)
-    ahead = rng.uniform(-0.03, 0.16)
+    ahead = rng.uniform(-0.03, 0.14)
     marks = placed(glyph(rng, max(0.14, radius * rng.uniform(0.5, 0.85))), ahead)
-    if rng.random() < 0.3:
-        half = radius * rng.uniform(0.5, 0.85)
-        return Head(
-            0,
-            [knob],
-            [Shape(mirrored([radius * rng.uniform(0.7, 1), complex(rng.uniform(-0.14, 0), half)]), 0, True)],
-        )
     return Head(ahead, [knob], marks)
 
 
 def face_head(rng: Random, stroke: float) -> Head:
     """Two eyes set forward or looking forward, perhaps with a tongue or a pointer."""
-    radius = min(0.48, max(0.2, stroke / 2 * rng.choice((1.08, rng.uniform(1, 1.55)))))
+    radius = min(0.48, max(0.22, stroke / 2 * rng.choice((1.08, rng.uniform(1, 1.55)))))
     stretch = rng.choice((1, 1, rng.uniform(1, 1.4)))
     centre = rng.choice((0, 0, rng.uniform(0, 0.15)))
     head = Head(0, [Shape(arc(centre, complex(radius * stretch, radius)), filled=True)])
-    if rng.random() < 0.25:
-        head.shapes.append(
-            Shape(mirrored([centre + 1.5 * radius, complex(centre, 0.9 * radius)]), 0.05, True)
-        )
-    elif rng.random() < 0.35:
+    if rng.random() < 0.3:
         head.marks.append(
             Shape(arc(centre, complex(radius * stretch, radius)), 0.015, colour=(110, 110, 110))
         )
@@ -128,14 +110,14 @@ def face_head(rng: Random, stroke: float) -> Head:
     forward = centre + radius * rng.uniform(
         0 if extra < 0.6 else 0.2, 0.5 if extra < 0.3 or extra > 0.6 else 0.3
     )
-    apart = max(0.9 * eye, radius * rng.uniform(0.2, 0.85 if rng.random() < 0.3 else 0.55))
+    apart = max(0.9 * eye, radius * rng.uniform(0.2, 0.7))
     whites, look = rng.random() < 0.8, rng.uniform(0, 0.5)
     for at in (complex(forward, apart), complex(forward, -apart)):
         head.marks += (
             [disc(at, eye, WHITE), disc(at + look * eye, 0.55 * eye, BLACK)] if whites else [disc(at, eye)]
         )
     front = centre + radius * stretch
-    if extra < 0.18:
+    if extra < 0.22:
         red, end = any_colour(rng, (0.6, 1), (0.7, 1)), front + rng.uniform(0.08, 0.22)
         head.marks += [
             Shape([front, end], 0.06, colour=red),

@@ -71,7 +71,7 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
     if rng.random() < 0.015:  # a hint, or an arrow that was tapped in error
         colour = against(rng, skin.ground, vivid=True)
     mark = against(rng, colour, 60, vivid=True) if skin.vivid_marks else skin.mark or opposite(colour)
-    if abs(brightness(mark) - brightness(colour)) < (30 if skin.kind == "inset" else 38):
+    if abs(brightness(mark) - brightness(colour)) < 38:
         mark = opposite(colour)
     centres = [complex(*cell) for cell in snake.cells]
     at, turn = centres[0], complex(*snake.step) / abs(complex(*snake.step))

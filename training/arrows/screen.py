@@ -43,7 +43,7 @@ def random_screen(
     rng = Random(seed)
     skin, (width, height) = Skin(rng, kind), size or rng.choice(SCREENS)
     room = complex(min(width, height) * rng.uniform(0.6, 0.94), height * rng.uniform(0.5, 0.66))
-    most = min(14 if skin.one_cell else 45, room.real / (1.6 * skin.least_pitch))
+    most = min(14 if skin.one_cell else 45, room.real / (24 if skin.has_fine_detail else 11))
     columns = columns or round(4 * (most / 4) ** rng.random())
     pitch = min(room.real / columns, room.imag / 4)
     rows = min(int(room.imag / pitch), round(columns * rng.uniform(1, 1.5)))

@@ -6,26 +6,21 @@ from training.arrows import heads
 from training.arrows.layout import Rules
 from training.arrows.pen import BLACK, WHITE, Colour, against, any_colour, mix, opposite
 
-KINDS = {"line": 36, "fat": 9, "inset": 9, "face": 16, "glyph": 14, "tile": 13, "sleeve": 3}
+KINDS = {"line": 42, "fat": 10, "inset": 8, "face": 11, "glyph": 11, "tile": 15, "sleeve": 3}
 
 
 class Skin:
     def __init__(self, rng: Random, kind: str | None = None) -> None:
         self.kind = kind or rng.choices(list(KINDS), list(KINDS.values()))[0]
         self.one_cell = self.kind in ("glyph", "tile")
-        self.tiny = self.kind == "glyph" and rng.random() < 0.3
         self._choose_colours(rng)
         self._choose_head(rng)
         self._choose_body(rng)
         self._choose_rules(rng)
 
     @property
-    def least_pitch(self) -> float:
-        """In pixels: the smallest at which a person could read it."""
-        return 26 if self.tiny else 13 if self.has_fine_detail else 7.5
-
-    @property
     def has_fine_detail(self) -> bool:
+        """Whether no one could read it at the smallest pitches."""
         return self.kind not in ("line", "fat") or self.stroke < 0.12 or self.rules.diagonals
 
     def _choose_colours(self, rng: Random) -> None:
@@ -33,7 +28,7 @@ class Skin:
         self.ground = rng.choice((light, light, WHITE, dark, dark, dark, any_colour(rng)))
         count = rng.choice((1, 1, 1, 4, 8, 12) if self.kind == "line" else (1, 4, 4, 8, 12))
         # A tile may be hardly different from the ground, since its glyph is what shows.
-        least = 110 if self.tiny else rng.choice((45, 70, 100))
+        least = rng.choice((45, 70, 100))
         self.palette: list[Colour] = [against(rng, self.ground, least, vivid=count > 1) for _ in range(count)]
         if count == 1 and rng.random() < 0.5:
             self.palette = [mix(opposite(self.ground), any_colour(rng), rng.uniform(0, 0.3))]
@@ -51,7 +46,7 @@ class Skin:
             "line": rng.choice((uniform(0.055, 0.16), uniform(0.1, 0.3), uniform(0.18, 0.36))),
             "fat": uniform(0.33, 0.66),
             "inset": uniform(0.45, 0.88),
-            "face": uniform(0.3, 0.85),
+            "face": uniform(0.35, 0.85),
         }.get(self.kind, uniform(0.08, 0.22))
         make = {"inset": heads.inset_head, "face": heads.face_head}.get(self.kind, heads.plain_head)
         if self.kind == "fat" and rng.random() < 0.1:
@@ -64,10 +59,10 @@ class Skin:
         self.tile = uniform(0.36, 0.495)
         self.tile_rounding = rng.choice((0, uniform(0, 0.25), uniform(0.05, 0.2), 0.5))
         size = self.tile * uniform(0.42, 0.8) if self.kind == "tile" else uniform(0.2, 0.5)
-        self.glyph = heads.typed_glyph(rng, uniform(0.11, 0.24)) if self.tiny else heads.glyph(rng, size)
+        self.glyph = heads.glyph(rng, size)
         self.glyph_ahead = rng.choice((0, 0, uniform(-1, 1))) * min(0.15, 0.48 - size)
         self.glyph_shift = rng.choice((0, 0, 1)) * complex(uniform(-0.04, 0.04), uniform(-0.09, 0.09))
-        self.hollow = self.kind in ("glyph", "fat") and not self.tiny and rng.random() < 0.08
+        self.hollow = self.kind in ("glyph", "fat") and rng.random() < 0.08
 
     def _choose_body(self, rng: Random) -> None:
         uniform, fat = rng.uniform, self.stroke > 0.3
@@ -99,15 +94,11 @@ class Skin:
             rng.random() ** 3, 1
         )
         self.glow = sometimes(0.16, 0.05, 0.22)
-        if self.tiny:
-            self.outline = self.shadow = self.core = 0
 
     def _choose_rules(self, rng: Random) -> None:
         # A turned head is readable only where it stands clear of the body.
         clear = self.kind in ("face", "inset") or self.head.span[0] > -0.1
-        turned = (
-            rng.uniform(0.2, 0.7) if clear and rng.random() < (0.65 if self.kind == "face" else 0.5) else 0
-        )
+        turned = rng.uniform(0.2, 0.7) if clear and rng.random() < 0.5 else 0
         slanting = {"glyph": 0.25, "tile": 0.25, "line": 0.7 * (turned > 0), "inset": 0.2 * (turned > 0)}
         self.rules = Rules(
             longest=1 if self.one_cell else rng.choice((3, 4, 6, 6, 9, 14, 30)),

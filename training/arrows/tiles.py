@@ -74,7 +74,7 @@ def random_tile(seed: int) -> Tile:
     elif sort == "board" and rng.random() < 0.25:
         _clip(rng, pen, truth, bare, skin)
     _add_clutter(rng, pen, truth, layout, skin)
-    capture = _captured(rng, pen.image, skin.least_pitch)
+    capture = _captured(rng, pen.image, 13 if skin.has_fine_detail else 7.5)
     ends = _telling_ends(rng, truth, skin)
     large = cv2.resize(capture, (SIDE * HEAD_PITCH,) * 2)
     close_ups = np.empty((len(ends), HEAD_PIXELS, HEAD_PIXELS, 3), np.uint8)
@@ -207,12 +207,6 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
         for _ in range(rng.randint(1, 3)):
             rng.choice(clutter.BESIDE[:-1])(
                 rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1.3, 0.8)), skin.ground
-            )
-    if truth["clipped"].any() and rng.random() < 0.5:  # the bar has buttons
-        below = np.flatnonzero(truth["clipped"].any(axis=1))[-1] + rng.uniform(1.3, 2.2)
-        for _ in range(3):
-            rng.choice(clutter.BESIDE[:-2])(
-                rng, pen, complex(rng.uniform(0, SIDE), below), rng.uniform(0.4, 1), skin.ground
             )
     if rng.random() < 0.07:
         rng.choice(clutter.OVER)(rng, pen, near(rng.choice(cells)), rng.uniform(0.6, 2.5), skin.ground)

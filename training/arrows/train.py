@@ -134,10 +134,10 @@ def train(model: str, pool: Pool, steps: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tiles", type=int, default=60_000, help="160 kB of memory each")
+    parser.add_argument("--tiles", type=int, default=55_000, help="160 kB of memory each")
     parser.add_argument("--cells", type=int, default=24_000, help="steps; 0 keeps the model")
     parser.add_argument("--scout", type=int, default=11_000, help="steps; 0 keeps the model")
-    parser.add_argument("--heads", type=int, default=16_000, help="steps; 0 keeps the model")
+    parser.add_argument("--heads", type=int, default=14_000, help="steps; 0 keeps the model")
     options = parser.parse_args()
     pool = render_pool(options.tiles, options.seed)
     for model in ("cells", "heads", "scout"):

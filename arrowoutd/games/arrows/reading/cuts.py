@@ -9,9 +9,11 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
 from arrowoutd.games.arrows.reading.extent import Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
+from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
 SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
+UNCLEAR = 4.5
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
 TRUSTED_DEPTH = 0.6
@@ -32,6 +34,13 @@ def in_sight(whole: Extent) -> Extent:
     if not cut:
         return whole
     paths = [path for path in trace_paths(whole.cells, hidden) if whole.taken[path.cells[0][::-1]]]
+    at_the_cut = grown(hidden, 1)
+    for path in paths:
+        # What is unclear at a cut is left for the next screenshot, and until then it only blocks.
+        if 0 < path.margin < UNCLEAR and any(
+            at_the_cut[end[::-1]] for end in (path.cells[0], path.cells[-1])
+        ):
+            path.headed, path.margin = False, np.inf
     return Extent(whole.cells, paths, cut, hidden)
 
 
@@ -61,7 +70,7 @@ class _Edge:
         return float((size - at if self.outward > 0 else at) / lattice.pitch[self.axis])
 
     @cached_property
-    def clipped(self) -> set[tuple[int, int]]:
+    def clipped(self) -> set[Cell]:
         """The cells near this edge whose ink the network sees cut off."""
         cells = self.whole.cells
         likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
@@ -70,15 +79,26 @@ class _Edge:
             if self.side in path.direction and self.depth > 1.3:
                 (x, y), (dx, dy) = path.cells[0], STEP[self.side]
                 likely[y, x] = likely[min(y + dy, len(likely) - 1), min(x + dx, likely.shape[1] - 1)] = False
-        return {(x, y) for y, x in np.argwhere(likely).tolist() if abs((x, y)[self.axis] - self.line) <= 1}
+        return {(x, y) for y, x in np.argwhere(likely).tolist() if self.is_near((x, y))}
+
+    def is_near(self, cell: Cell) -> bool:
+        return abs(cell[self.axis] - self.line) <= 1
+
+    def is_cut_apart_from(self, edges: list["_Edge"]) -> bool:
+        return bool(self.clipped.difference(*(edge.clipped for edge in edges if edge is not self)))
 
     def first_hidden(self, edges: list["_Edge"]) -> int | None:
         """The first row or column that can't be trusted, if the board may go on here."""
         at_screen_edge = self.line + self.outward * int(np.floor(self.depth - TRUSTED_DEPTH) + 1)
-        # A clipped cell in a corner may be the other side's.
-        own = self.clipped.difference(*(edge.clipped for edge in edges if edge is not self))
-        loose = self._loose_ends()
-        if self.depth < 1.3 and (own or loose or (self.clipped and self.depth < 1) or self._may_go_on(edges)):
+        # What is cut off in a corner belongs to a side that is cut elsewhere too, if there is one.
+        others = [edge for edge in edges if edge is not self and edge.is_cut_apart_from(edges)]
+        own, loose = (
+            {c for c in cells if not any(e.is_near(c) for e in others)}
+            for cells in (self.clipped, self._loose_ends())
+        )
+        if self.is_cut_apart_from(edges):
+            own = self.clipped
+        if self.depth < 1.3 and (own or loose or self._may_go_on(edges)):
             return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
@@ -86,7 +106,7 @@ class _Edge:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
         return self.line + self.outward if self._has_slivers() or self._meets_a_bar() else None
 
-    def _loose_ends(self) -> set[tuple[int, int]]:
+    def _loose_ends(self) -> set[Cell]:
         """Where a body with no head ends on the outermost line, heading out."""
         ends = set()
         for path in self.whole.paths:

@@ -11,6 +11,7 @@ from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown
 from arrowoutd.games.arrows.reading.ink import Ink
+from arrowoutd.games.arrows.reading.paths import DIRECTIONS
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -18,6 +19,7 @@ from arrowoutd.vision.picture import Array
 RETAKE = "Zoom in or take the screenshot again. If it is read no better, type the board into a board file."
 WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
 MOST_STRAYS = 12
+MOST_COMPARED = 40
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -39,6 +41,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unclear_arrows(extent, settings),
         _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
+        _odd_ones_out(extent),
         _off_the_lattice(extent, survey),
         _too_small_to_read(extent, ink),
     )
@@ -162,6 +165,33 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
         f"and arrows.max_unexplained_ink is {settings.max_unexplained_ink}"
     )
     return Doubt("unexplained_ink", what, RETAKE, excess[1:-1, 1:-1] > settings.max_unexplained_ink)
+
+
+def _odd_ones_out(extent: Extent) -> Doubt:
+    """A game draws all its glyphs alike. A word or icon that passed for one is unlike the others."""
+    spots, size = np.zeros_like(extent.hidden), 2 * ch.CELL_PIXELS
+    glyphs = [path for path in extent.paths if path.headed and len(path.direction) == 1]
+    if 3 <= len(glyphs) <= MOST_COMPARED and extent.taken.sum() == len(extent.paths):
+        shapes = []
+        for path in glyphs:
+            image = extent.cells.lattice.from_cell(*path.cells[0]).resample(
+                extent.cells.picture, 1, 1, size, ch.BEYOND_PICTURE
+            )
+            edges = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
+            shapes.append(np.rot90(edges, DIRECTIONS.index(path.direction) // 2).astype(np.float32))
+        middle = (slice(size // 6, -size // 6),) * 2
+        likeness = np.median(
+            [
+                [cv2.matchTemplate(shape, model[middle], cv2.TM_CCOEFF_NORMED).max() for shape in shapes]
+                for model in shapes[:: -(-len(shapes) // 7)]
+            ],
+            axis=0,
+        )
+        for path, value in zip(glyphs, likeness, strict=True):
+            spots[path.cells[0][::-1]] = 1 - value > 0.08 + 2 * (1 - np.median(likeness))
+    return Doubt(
+        "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
+    )
 
 
 def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:

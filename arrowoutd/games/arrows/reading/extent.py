@@ -110,10 +110,12 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
 
     def is_button(path: Path) -> bool:
         x, y = np.array(path.cells).T
-        small = len(x) == 1 or len(x) * cells.lattice.mean_pitch < 0.12 * cells.picture.width
-        # Hearts have a row to themselves, and may look like arrows that point down.
-        aloof = len(x) == 1 and not neighbourhood[y, x].any()
-        return bool(small and toolbars[y].all() and (busy_rows[y].any() or aloof))
+        small = len(x) <= 2 or len(x) * cells.lattice.mean_pitch < 0.12 * cells.picture.width
+        if not (small and toolbars[y].all()):
+            return False
+        # Hearts have a row to themselves under the title, and may look like arrows that point down.
+        by_the_title = busy_rows[max(y.min() - 2, 0) : y.max() + 3].any() and not neighbourhood[y, x].any()
+        return bool(busy_rows[y].any() or (by_the_title and _colour_gap(cells, path, core) > UNLIKE))
 
     in_core = set(map(id, core))
     core += [p for p in clear if id(p) not in in_core and not is_button(p) and not crowded[p.cells[0][::-1]]]
@@ -147,8 +149,12 @@ def _is_no_arrow(cells: Cells, path: Path, arrows: list[Path], unlike: float) ->
     places = np.array(path.cells)
     if path.headed or cells.logits[places[:, 1], places[:, 0], ch.HEAD].max() > -3:
         return False
+    return _colour_gap(cells, path, arrows) > unlike
+
+
+def _colour_gap(cells: Cells, path: Path, arrows: list[Path]) -> float:
     inks = cells.colours(np.array([arrow.cells[len(arrow.cells) // 2] for arrow in arrows]))
-    return bool(np.linalg.norm(inks - np.median(cells.colours(places), axis=0), axis=1).min() > unlike)
+    return float(np.linalg.norm(inks - np.median(cells.colours(np.array(path.cells)), axis=0), axis=1).min())
 
 
 def _toolbar_rows(cells: Cells) -> Array:
