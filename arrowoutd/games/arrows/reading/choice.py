@@ -119,7 +119,7 @@ def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:
 
 def _through_glyphs(heads: Array) -> Iterator[tuple[Lattice, Point, int]]:
     """Small glyphs in large cells look like arrows of a finer board, so their spacing must give the pitch."""
-    if len(heads) < 2:
+    if len(heads) < 3:  # two fit any lattice
         return
     size = np.median(heads[:, PITCH])
     heads = heads[np.abs(np.log(heads[:, PITCH] / size)) < 2 * ALIKE].copy()

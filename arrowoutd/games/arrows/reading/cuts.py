@@ -13,6 +13,8 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
 SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
+NEAR_EDGE = 1.3
+"""Within this many pitches it is the screen that cuts a board, and not a bar."""
 UNCLEAR = 4.5
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
@@ -76,7 +78,7 @@ class _Edge:
         likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
         # A whole head that nearly touches a card's border looks cut off, and is not.
         for path in self.whole.clear:
-            if self.side in path.direction and self.depth > 1.3:
+            if self.side in path.direction and self.depth >= NEAR_EDGE:
                 (x, y), (dx, dy) = path.cells[0], STEP[self.side]
                 likely[y, x] = likely[min(y + dy, len(likely) - 1), min(x + dx, likely.shape[1] - 1)] = False
         return {(x, y) for y, x in np.argwhere(likely).tolist() if self.is_near((x, y))}
@@ -85,7 +87,8 @@ class _Edge:
         return abs(cell[self.axis] - self.line) <= 1
 
     def is_cut_apart_from(self, edges: list["_Edge"]) -> bool:
-        return bool(self.clipped.difference(*(edge.clipped for edge in edges if edge is not self)))
+        others = [edge for edge in edges if edge.axis != self.axis]
+        return any(not any(edge.is_near(cell) for edge in others) for cell in self.clipped)
 
     def first_hidden(self, edges: list["_Edge"]) -> int | None:
         """The first row or column that can't be trusted, if the board may go on here."""
@@ -98,7 +101,7 @@ class _Edge:
         )
         if self.is_cut_apart_from(edges):
             own = self.clipped
-        if self.depth < 1.3 and (own or loose or self._may_go_on(edges)):
+        if self.depth < NEAR_EDGE and (own or loose or self._may_go_on(edges)):
             return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
@@ -113,7 +116,9 @@ class _Edge:
             for cells in (path.cells, path.cells[::-1]) if not path.headed else ():
                 if cells[0][self.axis] == self.line:
                     link = self.whole.cells.logits[cells[0][::-1]][ch.LINKS][SIDES.index(self.side)]
-                    if link > -3 or (len(cells) > 1 and cells[1][self.axis] != self.line):
+                    if link > -3 or (
+                        self.depth >= NEAR_EDGE and len(cells) > 1 and cells[1][self.axis] != self.line
+                    ):
                         ends.add(cells[0])
         return ends
 

@@ -9,7 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gap, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.paths import DIRECTIONS
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
@@ -101,7 +101,7 @@ def _led_into(extent: Extent, least: float) -> Array:
 def _in_flight(extent: Extent, ink: Ink) -> Doubt:
     """A snake slides along the lattice's lines, so only the place of its head shows that it moves."""
     free, spots = np.pad((extent.taken == 0) & ~extent.hidden, 2), np.zeros_like(extent.hidden)
-    straight, loose = [], []
+    straight, loose = [], [path for path in extent.rare_singles if len(path.direction) == 1]
     for path in extent.clear:
         (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
         if path.cells[1:2] == [(x - dx, y - dy)]:
@@ -189,6 +189,12 @@ def _odd_ones_out(extent: Extent) -> Doubt:
         )
         for path, value in zip(glyphs, likeness, strict=True):
             spots[path.cells[0][::-1]] = 1 - value > 0.08 + 2 * (1 - np.median(likeness))
+    snakes = [path for path in extent.clear if len(path.cells) > 1]
+    if extent.rare_singles and all(
+        colour_gap(extent.cells, path, snakes[:1]) < UNLIKE for path in snakes[:6]
+    ):
+        for single in extent.rare_singles:
+            spots[single.cells[0][::-1]] = colour_gap(extent.cells, single, snakes) > 2 * UNLIKE
     return Doubt(
         "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
     )

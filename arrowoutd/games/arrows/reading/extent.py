@@ -49,6 +49,12 @@ class Extent:
         """The rows between the toolbars."""
         return ~_toolbar_rows(self.cells)[:, None]
 
+    @cached_property
+    def rare_singles(self) -> list[Path]:
+        """The one-cell arrows of a board of snakes that has hardly any."""
+        singles = [path for path in self.paths if path.headed and len(path.cells) == 1]
+        return singles if len(singles) <= 2 and len(self.clear) >= 8 else []
+
     def within(self, margin: int = 0) -> Array:
         """The trusted cells of the board's box."""
         left, top, right, bottom = self.box
@@ -115,7 +121,7 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
             return False
         # Hearts have a row to themselves under the title, and may look like arrows that point down.
         by_the_title = busy_rows[max(y.min() - 2, 0) : y.max() + 3].any() and not neighbourhood[y, x].any()
-        return bool(busy_rows[y].any() or (by_the_title and _colour_gap(cells, path, core) > UNLIKE))
+        return bool(busy_rows[y].any() or (by_the_title and colour_gap(cells, path, core) > UNLIKE))
 
     in_core = set(map(id, core))
     core += [p for p in clear if id(p) not in in_core and not is_button(p) and not crowded[p.cells[0][::-1]]]
@@ -149,10 +155,10 @@ def _is_no_arrow(cells: Cells, path: Path, arrows: list[Path], unlike: float) ->
     places = np.array(path.cells)
     if path.headed or cells.logits[places[:, 1], places[:, 0], ch.HEAD].max() > -3:
         return False
-    return _colour_gap(cells, path, arrows) > unlike
+    return colour_gap(cells, path, arrows) > unlike
 
 
-def _colour_gap(cells: Cells, path: Path, arrows: list[Path]) -> float:
+def colour_gap(cells: Cells, path: Path, arrows: list[Path]) -> float:
     inks = cells.colours(np.array([arrow.cells[len(arrow.cells) // 2] for arrow in arrows]))
     return float(np.linalg.norm(inks - np.median(cells.colours(np.array(path.cells)), axis=0), axis=1).min())
 

@@ -38,6 +38,11 @@ class Attempt:
     ink: Ink
     doubts: list[Doubt]
 
+    @property
+    def is_settled(self) -> bool:
+        """A few arrows near the edge may look cut off only because the lattice is too coarse."""
+        return not self.doubts and not (self.extent.cut and len(self.extent.paths) <= 3)
+
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
     picture, corner = _board_area(picture, settings)
@@ -49,9 +54,9 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     for lattice in islice(lattices, MOST_ATTEMPTS):
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             # A second lattice must not win by seeing less of what troubled the first.
-            if best is None or (not attempt.doubts and _sees_all_of(attempt, best)):
+            if best is None or (attempt.is_settled and _sees_all_of(attempt, best)):
                 best = attempt
-            if not best.doubts:
+            if best.is_settled:
                 break
     if best is None:
         if seen.too_fine and seen.too_fine < settings.min_pitch:

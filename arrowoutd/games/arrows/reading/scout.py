@@ -60,7 +60,7 @@ def _is_ruled(image: Image, blocks: Array) -> bool:
         power = np.abs(np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile))))[
             len(profile) // 8 :
         ]
-        if power.max() <= 6 * np.median(power):
+        if power.max() <= 4 * np.median(power):
             return False
     return True
 
