@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from arrowoutd.games.mines.tiles import BLANK, COVERED, MINE, QUESTION, SIDE, ZERO, around, is_number
+from arrowoutd.games.mines.tiles import BLANK, COVERED, FLAG, MINE, QUESTION, SIDE, ZERO, around, is_number
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array, Image
 
@@ -12,6 +12,7 @@ SURE = 4.0
 """Log-odds from which a plain tile serves as an example of its kind."""
 SAY, NEED = 7, 8
 """Log-odds: the most that the network's opinion of a plain tile counts, and what a number's need does."""
+SAME_SHAPE = 0.75
 EXAMPLES = 160
 TWINS, UNLIKE = 5, 35
 """Levels of 255: within the first, two tiles are the same picture; beyond the second, nothing alike."""
@@ -51,8 +52,25 @@ def _pool_twins(kinds: Array, looks: Array) -> Array:
         # A mark that comes several times is no pointer or smudge on a plain tile.
         if len(twins) > 2 and odds[BLANK] + odds[COVERED] < 0.4 and distance > 2 * TWINS:
             odds[[BLANK, COVERED]] *= 0.05
+        if odds[COVERED] > 0.6 and distance < 2 * TWINS:
+            odds[[FLAG, MINE]] *= 0.1
         pooled[cell] = odds / odds.sum()
     return pooled
+
+
+def _doubt_strangers(kinds: Array, looks: Array) -> None:
+    """A number or flag loses credit if it has the shape of none of its kind, in any colours."""
+    shapes = looks[:, 1:-1, 1:-1].mean(axis=3).reshape(len(looks), -1)
+    shapes -= shapes.mean(axis=1, keepdims=True)
+    shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6
+    tiles = kinds.argmax(axis=1)
+    for kind in (*range(1, COVERED), FLAG):
+        cells = np.flatnonzero(tiles == kind)
+        if len(cells) >= 3:
+            likeness = np.abs(shapes[cells] @ shapes[cells[:EXAMPLES]].T)
+            np.fill_diagonal(likeness, 0)
+            kinds[cells[likeness.max(axis=1) < SAME_SHAPE], kind] *= 0.02
+    kinds /= kinds.sum(axis=1, keepdims=True)
 
 
 def _by_area(evidence: Array, areas: Array) -> Array:
@@ -79,6 +97,8 @@ def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     areas = labels.ravel()[cells]
     needed = NEED * _needed(kinds.argmax(axis=1).reshape(plain.shape), labels)[areas]
     own = np.clip(np.log((kinds[cells, COVERED] + 1e-9) / (kinds[cells, BLANK] + 1e-9)), -SAY, SAY)
+    # Numbers also lack room where a line of the board was missed, so their need never beats a plain blank.
+    needed[(np.bincount(areas, own) / np.maximum(np.bincount(areas), 1))[areas] < 0.5 - SAY] = 0
     verdict = _by_area(own, areas) + needed
     covered = (verdict > SURE) & ((needed > 0) | ~needed.any())
     to_covered = _nearest(looks, cells, cells[covered])
@@ -97,6 +117,7 @@ def tile_odds(pixels: Image, kinds: Array) -> Array:
     """The board's probabilities, sharpened, with question marks as covered and zeros as blanks."""
     shape, looks = kinds.shape, _looks(pixels)
     kinds = _pool_twins(kinds.reshape(-1, shape[2]), looks)
+    _doubt_strangers(kinds, looks)
     plain = kinds[:, BLANK] + kinds[:, COVERED]
     cells = np.flatnonzero(plain > 0.5)
     if len(cells):
