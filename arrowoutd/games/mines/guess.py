@@ -27,7 +27,7 @@ def safest(field: Array, risk: Array) -> int:
     """The least risky cell; among equals, the one with the fewest unknown neighbours."""
     unknown = np.flatnonzero(with_certain(field, risk) == UNKNOWN)
     crowd = _neighbours(field, unknown) == UNKNOWN
-    risks = risk.ravel()[unknown].round(9)
+    risks = risk.take(unknown).round(9)
     return int(unknown[np.where(risks == risks.min(), crowd.sum(axis=1), 9).argmin()])
 
 
@@ -45,7 +45,7 @@ def best_guess(layouts: Layouts, odds: Odds, total: int) -> int:
 
 
 def _neighbours(field: Array, cells: Array) -> Array:
-    return np.asarray(field.ravel()[cells[:, None] + steps_around(field.shape[1])])
+    return np.asarray(field.ravel()[cells[:, None] + np.array(steps_around(field.shape[1]), int)])
 
 
 class _LookAhead:
