@@ -108,7 +108,7 @@ arrows:
 
   # Every arrow must be read at least this surely.
   # Allowed: a number from 0.5 to 0.9999 (probability).
-  min_confidence: 0.95
+  min_confidence: 0.98
 
   # How strong a mark must be to count as ink.
   # Allowed: a number from 0.05 to 1 (share of the arrows' contrast).
@@ -148,79 +148,79 @@ blocks:
   weights:
     # Added to every board.
     # Allowed: a number from -20 to 20 (log of risk).
-    base: -5.0
+    base: -5.2813
 
     # The number of blocks, squared, over the number of cells.
     # Allowed: a number from -20 to 20 (log of risk).
-    crowding: 0.069
+    crowding: 0.0657
 
     # Each side that a block shares with an empty cell.
     # Allowed: a number from -20 to 20 (log of risk).
-    edges: -0.06
+    edges: -0.0617
 
     # Each side that a block shares with the board's edge.
     # Allowed: a number from -20 to 20 (log of risk).
-    rim: 0.04
+    rim: 0.0332
 
     # Each block in a corner of the board.
     # Allowed: a number from -20 to 20 (log of risk).
-    corners: 0.19
+    corners: 0.2212
 
     # Each change between block and empty cell along the board's edge.
     # Allowed: a number from -20 to 20 (log of risk).
-    rim_breaks: -0.08
+    rim_breaks: -0.084
 
     # Each empty cell shut in on two opposite sides.
     # Allowed: a number from -20 to 20 (log of risk).
-    slits: 0.07
+    slits: 0.052
 
     # Each inner corner of the empty space.
     # Allowed: a number from -20 to 20 (log of risk).
-    nooks: 0.057
+    nooks: 0.0672
 
     # Each corner of a block that juts into empty space.
     # Allowed: a number from -20 to 20 (log of risk).
-    spikes: 0.036
+    spikes: 0.041
 
     # Each empty cell that no bar of three can cover, each way.
     # Allowed: a number from -20 to 20 (log of risk).
-    outside_threes: 0.046
+    outside_threes: 0.0352
 
     # Each empty cell that no 2x2 square can cover.
     # Allowed: a number from -20 to 20 (log of risk).
-    outside_small_squares: 0.033
+    outside_small_squares: 0.0364
 
     # Each empty cell that no 3x3 square can cover.
     # Allowed: a number from -20 to 20 (log of risk).
-    outside_big_squares: 0.01
+    outside_big_squares: 0.0141
 
     # Each place for a 3x3 square.
     # Allowed: a number from -20 to 20 (log of risk).
-    big_squares: 0.02
+    big_squares: 0.0477
 
     # One over one more than the places for a 3x3 square.
     # Allowed: a number from -20 to 20 (log of risk).
-    few_big_squares: 1.0
+    few_big_squares: 0.9878
 
     # The same for a second 3x3 square, with the first in its topmost place.
     # Allowed: a number from -20 to 20 (log of risk).
-    few_second_squares: 0.65
+    few_second_squares: 0.5823
 
     # Each place for a bar of five.
     # Allowed: a number from -20 to 20 (log of risk).
-    fives: -0.04
+    fives: -0.0534
 
     # Each direction in which no bar of five fits.
     # Allowed: a number from -20 to 20 (log of risk).
-    no_five: 0.15
+    no_five: 0.2566
 
     # Each line that lacks three blocks or fewer.
     # Allowed: a number from -20 to 20 (log of risk).
-    nearly_full: -0.056
+    nearly_full: -0.0686
 
     # Each block in a line whose empty cells all lie together.
     # Allowed: a number from -20 to 20 (log of risk).
-    one_gap: -0.027
+    one_gap: -0.0309
 
   # How many of the best plans are tried against the next tray when the board is tight.
   # Allowed: a whole number from 0 to 200 (plans).

@@ -1,7 +1,7 @@
 """Times each game through the daemon, the command and the API, beside the floor of the same run.
 
-The floor is decoding the same file and encoding it as JPEG. The pictures are 1170x2532 PNG screenshots, freshly
-rendered, unless folders of your own are named: `python -m tests.benchmarks.doors [FOLDER...]`.
+The floor is decoding the same file and encoding it as JPEG. The pictures are freshly rendered 1170x2532 PNG
+screenshots, unless folders of your own are named: `python -m tests.benchmarks.doors [FOLDER...]`.
 """
 
 import argparse
@@ -109,7 +109,8 @@ def time_doors(title, files, daemon, watched):
     cold = np.median([seconds(subprocess.run, [*line, path], capture_output=True) for path in files[:3]])
     medians = 1000 * np.median([least, solving, api, dropped], axis=1)
     print(
-        f"| {title} | {answered.sum():.0f}/{len(files)} | {medians[0]:.0f} | {medians[1]:.0f} ({1000 * solving.max():.0f}) "
+        f"| {title} | {answered.sum():.0f}/{len(files)} | {medians[0]:.0f} "
+        f"| {medians[1]:.0f} ({1000 * solving.max():.0f}) "
         f"| {medians[2]:.0f} | {medians[3]:.0f} | {np.median(dropped / least):.1f} "
         f"| {np.percentile(dropped / least, 95):.1f} | {1000 * cold:.0f} |",
         flush=True,

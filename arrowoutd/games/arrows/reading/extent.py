@@ -17,7 +17,7 @@ TOOLBARS = (0.16, 0.86)
 UNLIKE = 50
 """The distance between two colours, in levels of 255, past which they are not one ink."""
 MOST_OUTLINES = 60
-FEW_ARROWS = 12
+FEW_ARROWS = 8
 """Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
@@ -83,10 +83,41 @@ def find_extent(cells: Cells) -> Extent:
     """The board as if it were all in sight."""
     hidden = np.zeros(cells.arrow.shape, bool)
     paths = trace_paths(cells, hidden)
-    if outlines := _outlines(cells, paths):
-        cells = cells.without([cell for path in outlines for cell in path.cells])
-        paths = trace_paths(cells, hidden)
+    if others := _outlines(cells, paths) + _in_another_style(cells, paths):
+        gone = {cell for path in others for cell in path.cells}
+        cells, paths = cells.without(list(gone)), [path for path in paths if path.cells[0] not in gone]
     return Extent(cells, _on_board(cells, paths), [], hidden)
+
+
+def _main_group(cells: Cells, clear: list[Path]) -> Array:
+    """The cells in and around the largest group of clear arrows."""
+    toolbars = _toolbar_rows(cells)
+    _, groups = cv2.connectedComponents(grown(mask_of(clear, cells.arrow.shape), 1).astype(np.uint8))
+    sizes = np.zeros(groups.max() + 1)
+    for path in clear:
+        sizes[groups[path.cells[0][::-1]]] += len(path.cells) * (0.1 if toolbars[path.cells[0][1]] else 1)
+    return np.asarray(groups == sizes.argmax())
+
+
+def _in_another_style(cells: Cells, paths: list[Path]) -> list[Path]:
+    """Buttons and bars above or below a full board, which stand among other things and match no arrow."""
+    clear = [path for path in paths if path.headed and path.margin > CLEAR]
+    if len(clear) < FEW_ARROWS:
+        return []
+    main = _main_group(cells, clear)
+    core = [path for path in clear if main[path.cells[0][::-1]]]
+    board_rows = np.count_nonzero(mask_of(core, main.shape), axis=1)
+    busy_rows = np.count_nonzero(grown(cells.foreign > 0.5, 1), axis=1)
+    one_cell = sum(len(path.cells) > 1 for path in core) <= 1
+
+    def is_other(path: Path) -> bool:
+        rows = [y for _, y in path.cells]
+        if board_rows[rows].any():
+            return False
+        unlike = busy_rows[rows].any() and colour_gap(cells, path, core) > UNLIKE
+        return bool(unlike or (one_cell and len(path.cells) > 2))
+
+    return [path for path in paths if is_other(path)] if len(core) >= FEW_ARROWS else []
 
 
 def _outlines(cells: Cells, paths: list[Path]) -> list[Path]:
@@ -106,11 +137,7 @@ def _on_board(cells: Cells, paths: list[Path]) -> list[Path]:
         return []
     foreign, toolbars = cells.foreign > 0.5, _toolbar_rows(cells)
     crowded, busy_rows = grown(foreign, 1), np.count_nonzero(foreign, axis=1)
-    _, groups = cv2.connectedComponents(grown(mask_of(clear, shape), 1).astype(np.uint8))
-    sizes = np.zeros(groups.max() + 1)
-    for path in clear:
-        sizes[groups[path.cells[0][::-1]]] += len(path.cells) * (0.1 if toolbars[path.cells[0][1]] else 1)
-    main = groups == sizes.argmax()
+    main = _main_group(cells, clear)
     neighbourhood = grown(main, 1)
     core = [path for path in clear if main[path.cells[0][::-1]]]
 

@@ -15,9 +15,9 @@ from arrowoutd.games.arrows.board import STEP
 from arrowoutd.pipeline import process
 from tests.games.arrows.playing import verdict
 from training.arrows import clutter
-from training.arrows.layout import Snake
+from training.arrows.layout import Rules, Snake, random_layout
 from training.arrows.paint import paint_arrows
-from training.arrows.pen import Pen, disc
+from training.arrows.pen import Pen, Shape, disc, mirrored, placed
 from training.arrows.sample import GROUND, ORIGIN, PITCH, plain_skin, sample_layout, sample_pixels
 from training.arrows.screen import Screen, random_screen
 from training.arrows.skin import KINDS
@@ -61,7 +61,7 @@ def test_the_packaged_sample_is_read_cell_for_cell():
     result = solve_image(SAMPLE)
     assert verdict(plain(), result) == "right"
     assert comes_back_the_same(plain(), result)
-    assert all(arrow["confidence"] >= 0.95 for arrow in result.board["arrows"])
+    assert all(arrow["confidence"] >= 0.98 for arrow in result.board["arrows"])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -197,3 +197,35 @@ def test_reading_leaves_no_trace_in_the_home_folder(private_home):
     code = f"import arrowoutd; assert arrowoutd.solve_image({str(SAMPLE)!r}).answered"
     subprocess.run([sys.executable, "-c", code], check=True, env={"HOME": str(private_home)})
     assert not list(private_home.rglob("*"))
+
+
+def glyph_screen(columns, rows, pitch, *, size, tiles, left=None):
+    """Single cells, edge to edge but for a narrow margin."""
+    rng, skin = Random(2), plain_skin()
+    skin.kind, skin.one_cell, skin.tile, skin.mark = "tile" if tiles else "glyph", True, 0.46, (255, 255, 255)
+    skin.glyph = placed([Shape([-1, 1], 0.22), Shape(mirrored([1, 0.25 + 0.75j]), 0.22)], 0, size)
+    skin.glyph_ahead, skin.glyph_shift, skin.vivid_marks = 0, 0, False
+    layout = random_layout(rng, {(x, y) for x in range(columns) for y in range(rows)}, Rules(longest=1))
+    del layout.snakes[: -(left or len(layout.snakes))]
+    origin = complex(0.58 * pitch, 500)
+    image = np.full((1000 + rows * pitch, round((columns + 0.16) * pitch), 3), GROUND, np.uint8)
+    paint_arrows(rng, Pen(image, origin, pitch, cv2.LINE_AA), layout.snakes, skin)
+    return Screen(image, layout, origin, pitch, skin)
+
+
+def test_tiles_that_fill_the_screen_s_width_are_all_read():
+    screen = glyph_screen(12, 12, 60, size=0.28, tiles=True)
+    assert comes_back_the_same(screen, solve_image(screen.image, arrows()))
+
+
+def test_small_glyphs_in_large_cells_are_read():
+    screen = glyph_screen(6, 6, 170, size=0.17, tiles=False, left=14)
+    assert verdict(screen, solve_image(screen.image, arrows())) == "right"
+
+
+def test_a_progress_bar_on_the_lattice_is_no_arrow():
+    screen = plain()
+    bar = [Shape([2 - 3j, 9 - 3j], 0.2), Shape(mirrored([9.4, 8.9 + 0.25j]), filled=True)]
+    pen_on(screen).draw([bar[0], *placed(bar[1:], -3j)], (60, 170, 60))
+    clutter.words(Random(1), pen_on(screen), 11.5 - 3j, 0.6, (40, 40, 40), 4)
+    assert verdict(screen, solve_image(screen.image, arrows())) == "right"
