@@ -32,6 +32,7 @@ from arrowoutd.games.protocol import NotThisGame, Reading
 from arrowoutd.result import Refusal
 from arrowoutd.vision.picture import Array, Picture
 
+MANY_TILES = 14
 FEW_NUMBERS = 6
 """With fewer, a doubtful grid is more likely something else than a board that we failed to read."""
 
@@ -39,11 +40,14 @@ _first_probes: WeakKeyDictionary[Picture, tuple[Seed, View]] = WeakKeyDictionary
 
 
 def glance(picture: Picture) -> float:
-    """Never high: a patch of covered tiles could belong to many games."""
+    """Low for large tiles without a number, which could belong to many games."""
     first = next(probes(picture), None)
-    if first:
-        _first_probes[picture] = first
-    return 0.2 if first else 0
+    if first is None:
+        return 0
+    seed, view = _first_probes[picture] = first
+    numbers = is_number(view.kinds.argmax(axis=2)) & (view.kinds.max(axis=2) > SURE) & (view.inside > 1)
+    small = seed.pitch.max() * MANY_TILES < min(picture.width, picture.height)
+    return 0.8 if numbers.sum() >= 2 or (small and (view.inside > 1).mean() > 0.7) else 0.2
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
