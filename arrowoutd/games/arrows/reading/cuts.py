@@ -123,9 +123,7 @@ class _Edge:
         return ends
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
-        """Whether the next line is off the screen, and nothing shows that the board ends here."""
-        if self.depth > 1.05:
-            return False
+        """Near the screen's edge: whether nothing shows that the board ends here."""
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         unlikely = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum()) < 0.02
@@ -153,7 +151,11 @@ class _Edge:
         if np.ptp(beyond[:, 1:7, :, 1], axis=(1, 2)).max() < FLAT:
             return False
         span, taken = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis]), self.whole.taken
-        lines = [k for k in self.line - self.outward * np.arange(3) if 0 <= k < taken.shape[1 - self.axis]]
+        lines = [
+            k
+            for k in range(self.line, self.line - 3 * self.outward, -self.outward)
+            if 0 <= k < taken.shape[1 - self.axis]
+        ]
         known = np.concatenate(
             [self._line_facing_down(k)[taken.take(k, 1 - self.axis)[span] > 0] for k in lines]
         )

@@ -142,8 +142,8 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     # A faint hint counts for less where there is no ink, and far from the board only a head counts.
     headed = extent.playfield & ~extent.hidden & (extent.cells.logits[..., ch.HEAD] > -2)
     watched = extent.within() | (quiet & extent.within(1)) | headed
-    weight = watched * np.where((ink.shares > 0.15) & extent.within(), 1, 0.08)
-    weight[grown(extent.cells.foreign > 0.5, 1) & ~extent.within()] /= 2
+    weight = np.where((ink.shares > 0.15) & extent.within(), 1, 0.08) * watched
+    weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "

@@ -140,11 +140,11 @@ class _Graph:
     def _path(self, group: list[Cell]) -> Path:
         (cost, head), *others = self._choices(group)
         path = Path(group if head in (group[0], None) else group[::-1], math.inf, "", head is not None)
-        # In a path with a head, the neighbours and the head speak for each cell too.
-        path.lower(
-            min(self.odds[cell] for cell in group) + 2 * (len(group) > 1 and head is not None),
-            "whether it is an arrow",
-        )
+        # A head speaks for the cells of its path, and a crowd of tiles for one in its midst.
+        x, y = group[0]
+        tiles_around = (self.joined.get((x + dx, y + dy)) == set() for dx, dy in STEPS)
+        vouched = 2 * (head is not None and (len(group) > 1 or sum(tiles_around) >= 4))
+        path.lower(min(self.odds[cell] for cell in group) + vouched, "whether it is an arrow")
         if others:
             path.lower(others[0][0] - cost, "which end is its head")
         # A plain head outweighs more: a neighbour's tip or tongue can make a tail look like a faint one.
