@@ -21,7 +21,7 @@ def compare(before: Board, after: Board) -> Change:
     arrived = [step for step in steps if step.source is None]
     if len(arrived) == len(steps):
         # Taking pieces off again can't mend a position that was impossible before.
-        if _is_impossible(old) or not (ending(old) or _is_impossible(new)):
+        if _is_impossible(old) or not (ending(old) or _is_impossible(new) or _overtakes(old, new)):
             return Change(kind="move", played=arrived)
         return Change(kind="added", put_back=_undoing(arrived))
     if _starts_afresh(old, new):
@@ -46,6 +46,12 @@ def _as_numbered_in(before: Board, after: Board) -> str:
 def _is_impossible(position: str) -> bool:
     ended = ending(position)
     return ended is not None and ended.outcome == "impossible"
+
+
+def _overtakes(old: str, new: str) -> bool:
+    """The side that was ahead had started, so the other gets ahead only by moving twice."""
+    before, after = (position.count("X") - position.count("O") for position in (old, new))
+    return before * after < 0
 
 
 def _starts_afresh(old: str, new: str) -> bool:

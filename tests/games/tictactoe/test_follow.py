@@ -28,6 +28,8 @@ def board(cells, angle=0):
         ("X../.O./..X", "X../.X./..X", "swapped", "put X off 5, then O on 5"),
         ("X../.O./..X", "X../.O./X.X", "added", "put X off 7"),
         ("XXX/OO./...", "XXX/OO./O..", "added", "put O off 7"),
+        ("X../.../...", "X../.O./..O", "added", "put O off 5, then O off 9"),
+        ("O../.X./..O", "OXX/.X./..O", "added", "put X off 2, then X off 3"),
     ],
 )
 def test_each_kind_of_change(before, after, kind, words):
