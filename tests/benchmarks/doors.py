@@ -53,7 +53,7 @@ def minesweeper(columns, rows, seed):
 def tictactoe(seed):
     dice = Dice(seed)
     sheet = boards.app_board(dice, scenes.SHEET_PITCH, boards.Layout(samples.random_cells(dice)))
-    return scenes.photograph(sheet, dice, PHONE, share=0.8).pixels
+    return scenes.photograph(sheet, dice, (390, 844), share=0.8).pixels
 
 
 def chat(seed):

@@ -15,7 +15,9 @@ SURELY_BOARD = 0.95
 _LEAST_PITCH = 10
 _LEAST_MARGIN = 0.25
 """Cells between the picture's edge and each cell's centre."""
-_CLIPPED, _BEYOND_DOUBT = 245, 0.985
+_GREY, _SURE_ON_GREY = 0.15, 0.95
+"""On a cell with less saturation than the first, a white disc hardly shows."""
+_MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _LEAST_LINE = 0.15
 """The faintest stretch of line, against the others."""
 _LONGEST_DISC = 1.4
@@ -92,7 +94,7 @@ def _bend(seen: Look) -> Doubt | None:
 def _discs(seen: Look, picture: Picture) -> Doubt | None:
     """The network sees colours only against the board's own, so a disc's real colour is measured here."""
     dark, light = seen.likeliest == Content.DARK_DISC, seen.likeliest == Content.LIGHT_DISC
-    if Content.CROSS in seen.likeliest or not (dark | light).any():
+    if Content.CROSS in seen.likeliest:
         return None
     view, _ = square_on(picture, seen.mesh)
     colours = np.median(views.cell_middles(view, 0.4), 1)
@@ -109,13 +111,25 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
         )
         return Doubt("unclear_disc", message, advice)
     levels = colours.mean(1)
-    washed_out = (seen.likeliest == Content.EMPTY) & (levels > _CLIPPED) & (seen.confidence < _BEYOND_DOUBT)
-    if washed_out.any():
+    grey = np.ptp(colours, axis=1) < _GREY * colours.max(1)
+    least = np.where((levels < _MURKY) | (levels > _CLIPPED), _BEYOND_DOUBT, _SURE_ON_GREY)
+    unsure = (seen.likeliest == Content.EMPTY) & grey & (seen.confidence < least)
+    if unsure.any():
         message = (
-            f"Cell {washed_out.argmax() + 1} is too bright for a white disc to show: its level is "
-            f"{levels[washed_out.argmax()]:.0f} (at most {_CLIPPED})."
+            f"A white disc would hardly show on cell {unsure.argmax() + 1}: it is empty with confidence "
+            f"{seen.confidence[unsure.argmax()]:.3f} (at least {least[unsure.argmax()]})."
+        )
+        return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
+    burnt_out = (seen.likeliest == Content.EMPTY) & (colours.min(1) > _CLIPPED)
+    if dark.any() and burnt_out.any():
+        message = (
+            f"Cell {burnt_out.argmax() + 1} is too bright for a white disc to show: its level is "
+            f"{levels[burnt_out.argmax()]:.0f} (at most {_CLIPPED})."
         )
         return Doubt("unclear_disc", message, "Lower the exposure, or use a coloured board.")
+    if dark.any() and light.any() and (rings := seen.likeliest == Content.RING).any():
+        message = f"Cell {rings.argmax() + 1} seems to hold a drawn ring, but the other pieces are discs."
+        return Doubt("unclear_disc", message, "Wipe the board clean.")
     palest, dimmest = levels[dark].max(initial=0), levels[light].min(initial=256)
     if palest >= dimmest:
         message = f"A dark disc (level {palest:.0f}) is no darker than a light one ({dimmest:.0f})."

@@ -100,7 +100,8 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    return _checked(_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+    second = _checked(_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+    return second or (attempt if attempt.doubts else None)
 
 
 def _extent(cells: Cells) -> Extent:
