@@ -124,6 +124,8 @@ class _Edge:
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
+        if self.depth > 1.05 and self.whole.taken.sum() > len(self.whole.paths):
+            return False  # the next line's centres are in sight, and a body would show there
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         unlikely = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum()) < 0.02

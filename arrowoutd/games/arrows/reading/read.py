@@ -27,6 +27,8 @@ from arrowoutd.vision.picture import Picture
 
 SAMPLE = ch.CELLS_MODEL.with_name("sample.png")
 MOST_ATTEMPTS = 3
+PROOF_OF_LATTICE = 60
+"""With this many clear arrows, no other lattice will clear up a doubt."""
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
@@ -56,7 +58,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
             # A second lattice must not win by seeing less of what troubled the first.
             if best is None or (attempt.is_settled and _sees_all_of(attempt, best)):
                 best = attempt
-            if best.is_settled:
+            if best.is_settled or len(best.extent.clear) >= PROOF_OF_LATTICE:
                 break
     if best is None:
         if seen.too_fine and seen.too_fine < settings.min_pitch:
