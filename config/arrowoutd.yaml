@@ -26,7 +26,7 @@ watch:
 
   # The longest time between full scans, which find what events missed.
   # Allowed: a number from 1 to 86400 (s).
-  rescan_s: 60.0
+  rescan_s: 120.0
 
   # The most inputs solved at once; 0 is one for each core.
   # Allowed: a whole number from 0 to 256.

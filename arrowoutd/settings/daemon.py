@@ -46,7 +46,11 @@ class WatchSettings(Strict):
         le=3600,
     )
     rescan_s: float = setting(
-        60.0, "The longest time between full scans, which find what events missed.", unit="s", ge=1, le=86_400
+        120.0,
+        "The longest time between full scans, which find what events missed.",
+        unit="s",
+        ge=1,
+        le=86_400,
     )
     workers: int = setting(0, "The most inputs solved at once; 0 is one for each core.", ge=0, le=256)
     timeout_s: float = setting(60.0, "The time limit for one input.", unit="s", ge=1, le=3600)
