@@ -18,6 +18,8 @@ from arrowoutd.vision.picture import Array, Picture
 
 _GLANCED = 3
 _WORTH_READING = 0.1
+_NEVER_SURE = 0.6
+"""Other games are played on 3x3 grids too, so they get to look first."""
 _MAYBE_BOARD = 0.7
 _MOST_FOREIGN_CELLS = 2
 _LEAST_CLEAR_CELLS = 5
@@ -32,7 +34,7 @@ def glance(picture: Picture) -> float:
     """The finder sees grids, not what is in them, so its best candidates get one pass of the reader."""
     for candidate in candidates(picture)[:_GLANCED]:
         if (chance := first_impression(picture, candidate.mesh)) > _WORTH_READING:
-            return candidate.score * chance
+            return _NEVER_SURE * candidate.score * chance
     return 0
 
 

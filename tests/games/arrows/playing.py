@@ -7,6 +7,8 @@ def verdict(screen, result, covered=False):
     """ "right", "refused", or what went wrong."""
     if not result.answered:
         return "right" if covered and result.status == "failed" else "refused"
+    if result.game != "arrows":
+        return f"taken for {result.game}"
     if screen.cut and result.status == "solved":
         return "solved, though the board is cut off"
     snakes = dict(enumerate(screen.layout.snakes))

@@ -101,7 +101,7 @@ class _Edge:
         )
         if self.is_cut_apart_from(edges):
             own = self.clipped
-        if self.depth < NEAR_EDGE and (own or loose or self._may_go_on(edges)):
+        if self.depth < NEAR_EDGE and (own or loose or self._ink_at_the_edge() or self._may_go_on(edges)):
             return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
@@ -122,6 +122,15 @@ class _Edge:
                         ends.add(cells[0])
         return ends
 
+    def _ink_at_the_edge(self) -> bool:
+        """Whether the picture's outermost pixels, alongside the board, hold marks as strong as an arrow's."""
+        cells, along = self.whole.cells, 1 - self.axis
+        ends = cells.lattice.pixels(np.reshape(self.whole.box, (2, 2)) - [[0.3], [0.7]])[:, along]
+        first, last = np.maximum(ends, 0).astype(int).tolist()
+        rim = cells.picture.pixels.take(-(self.outward > 0), 1 - self.axis)[first : last + 1]
+        contrast = cells.contrast([path.cells[-1] for path in self.whole.paths[:12]])
+        return bool(len(rim) and np.ptp(rim, axis=0).max() > 0.4 * contrast)
+
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
         if self.depth > 1.05 and self.whole.taken.sum() > len(self.whole.paths):
@@ -134,7 +143,7 @@ class _Edge:
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
-        centred = abs(lopsided) < 0.3 or cleared
+        centred = abs(lopsided) < 0.17 or cleared
         return not (self.depth > 0.25 and (unlikely or centred))
 
     def _meets_a_bar(self) -> bool:

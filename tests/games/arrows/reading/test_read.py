@@ -229,3 +229,12 @@ def test_a_progress_bar_on_the_lattice_is_no_arrow():
     pen_on(screen).draw([bar[0], *placed(bar[1:], -3j)], (60, 170, 60))
     clutter.words(Random(1), pen_on(screen), 11.5 - 3j, 0.6, (40, 40, 40), 4)
     assert verdict(screen, solve_image(screen.image, arrows())) == "right"
+
+
+@pytest.mark.parametrize("past", [0.5, 0.7, 0.9])
+def test_tiles_that_are_cut_between_or_just_past_two_columns_are_partial(past):
+    screen = glyph_screen(8, 8, 80, size=0.28, tiles=True)
+    image = cv2.copyMakeBorder(
+        screen.image[:, : round((5.58 + past) * 80)], 0, 0, 24, 0, cv2.BORDER_REPLICATE
+    )
+    assert "E" in solve_image(image, arrows()).board["cut"]
