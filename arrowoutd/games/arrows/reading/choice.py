@@ -8,7 +8,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import probe
 from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import CLEAR, TOOLBARS, grown
+from arrowoutd.games.arrows.reading.extent import CLEAR, grown, in_toolbars
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
 from arrowoutd.schema import Point
 from arrowoutd.vision.lattice import Lattice, lattices_through
@@ -67,13 +67,14 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point,
     if not len(nodes):
         return
     nodes, heads = _with_heads(picture, nodes)
-    if not _in_playfield(picture, heads).any():
+    in_playfield = heads[~in_toolbars(picture, heads[:, Y])]
+    if not len(in_playfield):
         return
     alike = np.abs(np.log(nodes[:, PITCH, None] / heads[:, PITCH])) < ALIKE
     close = np.abs(nodes[:, None, :2] - heads[:, :2]).max(axis=2) < 8 * heads[:, PITCH]
     for group in _by_pitch(nodes[(alike & close).any(axis=1)], FAINTEST):
         yield from _fitted(group, FAINTEST)
-    yield from _through_glyphs(heads[_in_playfield(picture, heads)])
+    yield from _through_glyphs(in_playfield)
 
 
 def _by_pitch(nodes: Array, least: float) -> Iterator[Array]:
@@ -101,15 +102,10 @@ def _fitted(nodes: Array, least: float) -> Iterator[tuple[Lattice, Point, int]]:
             yield lattice, (x, y), len(nodes)
 
 
-def _in_playfield(picture: Picture, nodes: Array) -> Array:
-    levels = nodes[:, Y] / picture.height
-    return np.asarray((levels > TOOLBARS[0]) & (levels < TOOLBARS[1]))
-
-
 def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:
     """The nodes reweighted, and those that are true heads. On a sparse board, text outweighs the arrows."""
     nodes = nodes.copy()
-    nodes[~_in_playfield(picture, nodes), WEIGHT] *= 0.2
+    nodes[in_toolbars(picture, nodes[:, Y]), WEIGHT] *= 0.2
     # Large things are few and text is small, so size counts too.
     checked = np.argsort(-nodes[:, WEIGHT] * np.sqrt(nodes[:, PITCH]))[:MOST_CHECKED]
     heads = checked[head_chances(picture, nodes[checked, :2], nodes[checked, PITCH]) > 0.5]

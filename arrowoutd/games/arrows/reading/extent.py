@@ -10,7 +10,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Side
 from arrowoutd.games.arrows.reading.cells import Box, Cells
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
-from arrowoutd.vision.picture import Array
+from arrowoutd.vision.picture import Array, Picture
 
 TOOLBARS = (0.16, 0.86)
 """The shares of a screen's height above and below which games keep their buttons."""
@@ -190,8 +190,12 @@ def colour_gap(cells: Cells, path: Path, arrows: list[Path]) -> float:
     return float(np.linalg.norm(inks - np.median(cells.colours(np.array(path.cells)), axis=0), axis=1).min())
 
 
+def in_toolbars(picture: Picture, levels: Array) -> Array:
+    """Which of those pixel rows lie where games keep their buttons."""
+    return np.asarray((levels < TOOLBARS[0] * picture.height) | (levels > TOOLBARS[1] * picture.height))
+
+
 def _toolbar_rows(cells: Cells) -> Array:
-    levels = cells.lattice.origin[1] + np.arange(len(cells.logits)) * cells.lattice.pitch[1]
-    return np.asarray(
-        (levels < TOOLBARS[0] * cells.picture.height) | (levels > TOOLBARS[1] * cells.picture.height)
+    return in_toolbars(
+        cells.picture, cells.lattice.origin[1] + np.arange(len(cells.logits)) * cells.lattice.pitch[1]
     )

@@ -23,7 +23,7 @@ from arrowoutd.games.protocol import NotThisGame, Reading
 from arrowoutd.result import Refusal
 from arrowoutd.schema import Cell
 from arrowoutd.vision.codec import decode
-from arrowoutd.vision.picture import Picture
+from arrowoutd.vision.picture import Image, Picture
 
 SAMPLE = ch.CELLS_MODEL.with_name("sample.png")
 MOST_ATTEMPTS = 3
@@ -129,14 +129,7 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     extent, doubts = attempt.extent, attempt.doubts
     if not doubts:
         board = _board(extent, corner)
-        cycle = blocking_cycle(board, settings)
-        if cycle:
-            # The solver refuses this board and names the arrows; the picture shows them.
-            spots = np.zeros_like(extent.hidden)
-            for arrow in cycle:
-                spots[arrow.gy + extent.box[1], arrow.gx + extent.box[0]] = True
-            doubts = [Doubt("blocking cycle", "", RETAKE, spots)]
-        return Reading(board, partial(paint_reading, extent, attempt.ink, doubts))
+        return Reading(board, partial(_paint_with_cycle, attempt, board, settings))
     if len(extent.clear) < 3:
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
@@ -144,6 +137,17 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     message = f"{doubts[0].what}. See the rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
     raise Refusal(
         doubts[0].code, message, doubts[0].advice, partial(paint_reading, extent, attempt.ink, doubts)
+    )
+
+
+def _paint_with_cycle(attempt: Attempt, board: Board, settings: Settings) -> Image:
+    """The solver refuses a board with a cycle and names its arrows; the debug image shows them."""
+    extent = attempt.extent
+    spots = np.zeros_like(extent.hidden)
+    for arrow in blocking_cycle(board, settings):
+        spots[arrow.gy + extent.box[1], arrow.gx + extent.box[0]] = True
+    return paint_reading(
+        extent, attempt.ink, [Doubt("blocking cycle", "", RETAKE, spots)] if spots.any() else []
     )
 
 
