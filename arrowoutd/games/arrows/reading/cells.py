@@ -155,7 +155,7 @@ def _seen_as(image: Image, view: int) -> Array:
     """The network's answer with the picture turned by half (bit 0) and transposed (bit 1), turned back."""
     image = cv2.flip(image, -1) if view & 1 else image
     image = cv2.transpose(image) if view & 2 else image
-    logits = infer(ch.CELLS_MODEL, ch.as_input(image[None]))[0].transpose(1, 2, 0)
+    logits = infer(ch.CELLS_MODEL, image[None])[0].transpose(1, 2, 0)
     if view & 2:
         logits = logits.transpose(1, 0, 2)
         logits[..., ch.LINKS] = logits[..., ch.LINKS][..., [3, 2, 1, 0]]

@@ -75,7 +75,7 @@ def _close_up(picture: Picture, place: Array, pitch: Point) -> Array:
 def _seen_as(close_ups: Array, quarter_turns: int) -> Array:
     turned = np.rot90(close_ups, quarter_turns, axes=(1, 2))
     batches = [
-        infer(ch.HEADS_MODEL, ch.as_input(turned[k : k + BATCH])) for k in range(0, len(turned), BATCH)
+        infer(ch.HEADS_MODEL, turned[k : k + BATCH]) for k in range(0, len(turned), BATCH)
     ]
     logits = np.concatenate(batches)[..., 0, 0]
     logits[:, ch.POINTS] = np.roll(logits[:, ch.POINTS], 2 * quarter_turns, axis=1)

@@ -70,7 +70,7 @@ def _look(image: Image, times: int, corner: tuple[int, int]) -> tuple[Array, Arr
     image = cv2.copyMakeBorder(
         image, 0, -image.shape[0] % ch.BLOCK, 0, -image.shape[1] % ch.BLOCK, cv2.BORDER_REPLICATE
     )
-    out = infer(ch.SCOUT_MODEL, ch.as_input(image[None]))[0]
+    out = infer(ch.SCOUT_MODEL, image[None])[0]
     on_board, pitch = sigmoid(out[ch.ON_BOARD]), np.exp(np.clip(out[ch.LOG_PITCH], 0, 4))
     each, (rows, columns) = ch.BLOCK // ch.NODE_STRIDE, on_board.shape
     heat = sigmoid(
