@@ -34,6 +34,11 @@ HEART = placed(
     1j,
 )
 _FONTS = [cv2.FontFace(name) for name in ("sans", "sans", "italic")]
+_ALPHABETS = [
+    *[string.ascii_lowercase + "   ", string.ascii_uppercase + " ", string.digits] * 2,
+    "".join(map(chr, range(0x410, 0x450))) + "    ",  # Cyrillic
+    string.digits + string.ascii_letters + ":/+%#?!()   ",
+]
 _WORDS = [
     "Level",
     "LEVEL",
@@ -52,7 +57,7 @@ _WORDS = [
 
 def words(rng: Random, pen: Pen, at: complex, size: float, colour: Colour, length: int = 0) -> None:
     """Text centred on a point."""
-    alphabet = rng.choice((string.ascii_lowercase + "   ", string.ascii_uppercase + " ", string.digits))
+    alphabet = rng.choice(_ALPHABETS)
     line = (
         "".join(rng.choices(alphabet, k=length)) if length else f"{rng.choice(_WORDS)} {rng.randint(1, 300)}"
     )
@@ -95,6 +100,11 @@ def icon(rng: Random) -> list[Shape]:
         [box(-0.7 - 0.1j, 0.7 + 0.9j, 0.15), Shape(arc(-0.2j, 0.45 + 0.65j, math.pi, math.pi), width)],
         [Shape([0.8j, -0.9j], 0.15), Shape([-0.9j, -0.8 - 0.4j, 0.1j], 0, True), box(-0.7 + 0.7j, 0.7 + 1j)],
         [disc(0, rng.uniform(0.6, 1))],
+        [Shape([x - 0.7j, x + 0.7j], 1.5 * width) for x in (-0.4, 0.4)],
+        [Shape(arc(-0.2 - 0.2j, 0.6 + 0.6j), width), Shape([0.3 + 0.3j, 0.9 + 0.9j], width)],
+        [Shape([-0.8, -0.25 + 0.6j, 0.8 - 0.6j], width)],
+        [Shape([0.2 - 1j, -0.6 + 0.2j, 0.2j, -0.2 + 1j, 0.6 - 0.2j, -0.2j], 0, True)],
+        [square(x + y, 0.25, 0.05) for x in (-0.6, 0, 0.6) for y in (-0.6j, 0, 0.6j)],
         [disc(-0.3j, 0.65), box(-0.3 + 0.2j, 0.3 + 0.95j)],
         [Shape(scribble, width, rng.random() < 0.5), disc(scribble[0] / 2, 0.45)],
     ))  # fmt: skip
@@ -196,6 +206,14 @@ def pop_up(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> N
     button(rng, pen, at, size * 1.3, ground, rng.uniform(1.5, 4))
 
 
+def slider(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:
+    """A progress bar, a scroll bar or a rule: a line with no head, which may lie along the lattice."""
+    half, width = size * rng.uniform(1, 5), size * rng.uniform(0.05, 0.4)
+    colour, end = against(rng, ground), at + half * rng.uniform(-0.9, 1)
+    pen.draw([Shape([at - half, at + half], width)], mix(ground, colour, rng.uniform(0.1, 0.4)))
+    pen.draw([Shape([at - half, end], width), disc(end, width * rng.choice((0.4, 1.5)))], colour)
+
+
 def element(rng: Random, pen: Pen, at: complex, ground: Colour) -> None:
     """A portal, pipe, counter box, lock or deflector on one cell."""
     colour, radius, kind = against(rng, ground, vivid=True), rng.uniform(0.27, 0.46), rng.randrange(6)
@@ -220,11 +238,18 @@ def element(rng: Random, pen: Pen, at: complex, ground: Colour) -> None:
         pen.draw(placed(icon(rng), at, radius), colour)
 
 
+def deflector(rng: Random, pen: Pen, at: complex, ground: Colour) -> None:
+    """A disc or tile that bears an arrow. Only among snakes can it be told from one to tap."""
+    colour, radius = against(rng, ground, vivid=True), rng.uniform(0.3, 0.45)
+    pen.draw([square(at, radius, rng.choice((0.1, 0.5)))], colour)
+    pen.draw(placed(heads.glyph(rng, 0.7 * radius), at, rng.choice((1, 1j, -1, -1j))), opposite(colour))
+
+
 def arrow_button(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:
     """A back button, which only its place tells from a one-cell arrow."""
     pen.draw(placed(heads.glyph(rng, 0.35 * size), at, -1), against(rng, ground))
 
 
 Painter = Callable[[Random, Pen, complex, float, Colour], None]
-BESIDE: list[Painter] = [icons, icons, label, label, label, button, button, button, paragraph, photo]
+BESIDE: list[Painter] = [icons, icons, label, label, label, button, button, button, paragraph, slider, photo]
 OVER: list[Painter] = [hand, hand, pop_up]

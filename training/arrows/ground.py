@@ -20,6 +20,7 @@ from training.arrows.pen import (
     disc,
     mix,
     opposite,
+    placed,
     square,
 )
 from training.arrows.skin import Skin
@@ -56,22 +57,27 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         pen.draw(
             [disc(spot, size * rng.uniform(0.5, 1.5)) for spot in spots], faint(0.5 if size < 0.1 else 0.08)
         )
+    if not on_card and len(cells) < (last - first + 1).real * (last - first + 1j).imag and rng.random() < 0.3:
+        plate = [square(c, rng.choice((0.52, 0.6)), 0.1) for c in cells[:1]]
+        plate = [shape for c in cells for shape in placed(plate, c - cells[0])]
+        pen.draw(plate, faint(0.3), rng.choice((rng.uniform(0.02, 0.08), rng.uniform(0.05, 0.5))))
+        pen.draw(plate, faint(0.08), 1e-3)
     pattern = rng.random()
-    if pattern < (0.55 if skin.one_cell else 0.14):
+    if pattern < (0.42 if skin.one_cell else 0.14):
         slots = [square(c, skin.tile, skin.tile_rounding) for c in cells]
         if rng.random() < 0.4:
-            pen.draw(slots, faint(0.25), 0.02)
+            pen.draw(slots, faint(rng.choice((0.25, 0.25, 0.9)) if skin.one_cell else 0.25), 0.02)
         pen.draw(slots, rng.choice((faint(0.13), faint(0.13), mix(skin.ground, BLACK, 0.15), skin.ground)))
     elif pattern > 0.9:
         step = rng.choice((1, 2))
         pen.draw([square(c, 0.5) for c in cells if (c.real + c.imag) % step == 0], faint(0.1))
-    elif pattern > 0.75:
-        edge, width = rng.choice((0.5, 0.5, 0)), rng.uniform(0.01, 0.045)
+    if (0.55 if skin.one_cell else 0.75) < pattern < 0.94:
+        edge, width = rng.choice((0.5, 0.5, 0.5 * skin.one_cell)), rng.uniform(0.01, 0.045)
         lines = [Shape([complex(x - edge, first.imag - edge), complex(x - edge, last.imag + edge)], width)
                  for x in range(int(first.real), int(last.real + 1 + 2 * edge))]  # fmt: skip
         lines += [Shape([complex(first.real - edge, y - edge), complex(last.real + edge, y - edge)], width)
                   for y in range(int(first.imag), int(last.imag + 1 + 2 * edge))]  # fmt: skip
-        pen.draw(lines, faint(0.35 if edge else 0.16))
+        pen.draw(lines, faint(rng.choice((0.35, 0.35, 0.35 + 0.5 * skin.one_cell)) if edge else 0.16))
     if rng.random() < 0.4:
         radius, shift = rng.uniform(0.025, 0.12), rng.choice((0,) * 9 + (0.5 + 0.5j,))
         taken = {complex(*c) for s in layout.snakes for c in s.cells} if rng.random() < 0.5 else set()
@@ -86,11 +92,15 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
 
 def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> None:
     margin = rng.uniform(0.55, 1.5) + 1j * rng.uniform(0.55, 1.5)
+    if skin.one_cell and rng.random() < 0.4:
+        margin = rng.uniform(0.5, 0.65) * (1 + 1j)
     if rng.random() < 0.6:
         margin = margin.real * (1 + 1j)
-    card = [box(first - margin, last + margin, rng.uniform(0, 0.7))]
+    card = [box(first - margin, last + margin, rng.uniform(0, min(0.7, 2 * margin.real - 0.9)))]
     around = mix(skin.ground, any_colour(rng), rng.choice((0.1, 0.2, 1)))
     pen.draw([box(first - 999 - 999j, last + 999 + 999j)], around)
+    if rng.random() < 0.25:
+        pen.draw(card, mix(around, BLACK, rng.uniform(0.05, 0.4)), 0.02, 0.12j + rng.uniform(0, 0.1))
     if rng.random() < 0.5:
         pen.draw(card, mix(around, against(rng, skin.ground), rng.uniform(0.15, 1)), rng.uniform(0.02, 0.2))
     pen.draw(card, skin.ground)

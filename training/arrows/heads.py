@@ -46,11 +46,13 @@ def point(rng: Random, stroke: float, tip: float, half: float, length: float) ->
         return Head(base, [Shape([*mirrored(outline), complex(base, -half)], stroke)])
     rounding = rng.choice((0, 0, rng.uniform(0, 0.45))) * min(half, length)
     centre, shrink = base + length / 3, 1 - 0.55 * rounding / min(half, length)
+    if stroke < 0.25 * half and rng.random() < 0.15:  # the shaft runs on through the tip
+        neck = tip - stroke / 3
     return Head(neck, [Shape([centre + (p - centre) * shrink for p in mirrored(outline)], rounding, True)])
 
 
 def plain_head(rng: Random, stroke: float) -> Head:
-    least = max(0.115, 0.62 * stroke + 0.055)
+    least = max(0.1, 0.62 * stroke + 0.055)
     half = rng.uniform(least, max(least, min(0.52, 0.2 + 1.1 * stroke + 0.14 * rng.random())))
     length = min(0.85, half * rng.uniform(1.05, 2.5))
     tip = rng.choice((length, length * rng.uniform(0.35, 1), rng.uniform(0.2, 0.52), rng.uniform(0.03, 0.78)))
@@ -72,9 +74,12 @@ def glyph(rng: Random, size: float) -> list[Shape]:
                 Shape(mirrored([t + width, complex(t - depth, half), t - width]), filled=True) for t in tips
             ]
     else:
-        stroke = rng.choice((rng.uniform(0.12, 0.35), rng.uniform(0.2, 0.85)))
+        stroke = rng.choice((rng.uniform(0.1, 0.35), rng.uniform(0.2, 0.85)))
         half = rng.uniform(0.6 * stroke + 0.27, rng.choice((1, min(1, 0.6 * stroke + 0.5))))
         head = point(rng, stroke, 1, half, min(1.25, half * rng.uniform(0.95, 2.1)))
+        if stroke < 0.35 and rng.random() < 0.3:  # as fonts and icon sets draw it
+            wings = [1 - stroke / 2, complex(1 - stroke / 2 - half * rng.uniform(0.8, 1.1), half)]
+            head = Head(wings[0].real, [Shape(mirrored(wings), stroke)])
         shaft = Shape([-1 + stroke / 2, head.neck], stroke)
         if rng.random() < 0.5:
             rear = complex(-1, stroke / 2 * rng.choice((1, 1, 1, 1, 0.4, 1.25)))

@@ -1,5 +1,6 @@
 """Paints a layout's arrows in a skin."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
@@ -7,6 +8,7 @@ from random import Random
 import cv2
 import numpy as np
 
+from training.arrows import effects
 from training.arrows.layout import Snake
 from training.arrows.pen import (
     BLACK,
@@ -38,6 +40,13 @@ def paint_arrows(rng: Random, pen: Pen, snakes: list[Snake], skin: Skin) -> None
     figures = [_figure(rng, snake, skin) for snake in snakes]
     if skin.glow:
         _glow(rng, pen, figures, skin)
+    if figures and rng.random() < 0.12:
+        k = rng.randrange(len(figures))
+        effects.hint(rng, pen, figures[k].shapes, complex(*snakes[k].cells[0]), skin.ground)
+    if skin.halo:
+        share = rng.uniform(0.08, 0.28)
+        for figure in figures:
+            pen.draw(figure.shapes, mix(skin.ground, figure.colour, share), skin.halo)
     if skin.shadow:
         depth, own = rng.uniform(0.15, 0.55), rng.random() < 0.5
         for figure in figures:
@@ -50,15 +59,24 @@ def paint_arrows(rng: Random, pen: Pen, snakes: list[Snake], skin: Skin) -> None
             pen.draw(figure.shapes, mix(skin.ground, figure.colour, 0.15), 1e-3)
             continue
         if skin.outline:
-            pen.draw(figure.shapes, mix(figure.colour, *skin.outline_shade), skin.outline)
+            rim = (
+                mix(figure.colour, figure.mark, 0.4) if skin.tint else mix(figure.colour, *skin.outline_shade)
+            )
+            pen.draw(figure.shapes, rim, skin.outline)
         pen.draw(figure.shapes, figure.colour)
+        if skin.mark_shadow and skin.kind == "tile" and not skin.core:
+            pen.draw(figure.details, mix(figure.colour, BLACK, 0.35), shift=skin.mark_shadow)
         pen.draw(figure.details, figure.mark)
+    if skin.relief and figures:
+        effects.relief(rng, pen, [shape for figure in figures for shape in figure.shapes], skin.relief)
 
 
 def _glow(rng: Random, pen: Pen, figures: list[Figure], skin: Skin) -> None:
     height, width = pen.image.shape[:2]
     small = cv2.resize(pen.image, (width // 4, height // 4), interpolation=cv2.INTER_NEAREST)
-    lit, dark = Pen(small.copy(), pen.origin / 4 - 0.4 - 0.4j, pen.pitch / 4), rng.random() < 0.25
+    dark = rng.random() < (0.6 if skin.kind == "tile" else 0.25)
+    drop = 0.07j * pen.pitch * dark * rng.random()
+    lit = Pen(small.copy(), (pen.origin + drop) / 4 - 0.4 - 0.4j, pen.pitch / 4)
     for figure in figures:
         lit.draw(figure.shapes, BLACK if dark else figure.colour, skin.glow / 3)
     change = cv2.GaussianBlur(lit.image.astype(np.float32) - small, (0, 0), skin.glow * lit.pitch)
@@ -70,7 +88,11 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
     colour = rng.choice(skin.palette)
     if rng.random() < 0.015:  # a hint, or an arrow that was tapped in error
         colour = against(rng, skin.ground, vivid=True)
+    if skin.dimmed and rng.random() < 0.6:
+        colour = mix(colour, skin.ground, skin.dimmed)
     mark = against(rng, colour, 60, vivid=True) if skin.vivid_marks else skin.mark or opposite(colour)
+    if skin.tint:
+        colour, mark = mix(skin.ground, colour, skin.tint), colour
     if abs(brightness(mark) - brightness(colour)) < 38:
         mark = opposite(colour)
     centres = [complex(*cell) for cell in snake.cells]
@@ -97,6 +119,8 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
         sleeve += [square(centre, skin.tile, skin.tile_rounding / 2) for centre in centres]
         return Figure(colour, sleeve, [Shape(line if skin.bend else line[:2], skin.stroke), *head], mark)
     details = _pattern(line, centres, colour, skin)
+    if math.dist(shade := mix(colour, *skin.head_shade), skin.ground) > 0.7 * math.dist(colour, skin.ground):
+        head = [shape._replace(colour=shade) for shape in head] if skin.kind in ("line", "fat") else head
     if skin.kind in ("face", "inset"):
         details += [shape._replace(colour=shape.colour or colour) for shape in head]
     return Figure(
@@ -125,7 +149,8 @@ def _centre_line(centres: list[complex], turn: complex, skin: Skin) -> list[comp
 def _body(line: list[complex], centres: list[complex], colour: Colour, skin: Skin) -> list[Shape]:
     stroke = skin.stroke
     if skin.beads:
-        shapes = [Shape(line, stroke * skin.beads), *(disc(centre, stroke / 2) for centre in centres)]
+        rounding = stroke / (6 if skin.square_beads else 2)
+        shapes = [Shape(line, stroke * skin.beads), *(square(at, stroke / 2, rounding) for at in centres)]
     elif (skin.taper or skin.fade) and len(centres) > 1:
         points = _resampled(line, 0.3)
         shapes = []
@@ -140,6 +165,8 @@ def _body(line: list[complex], centres: list[complex], colour: Colour, skin: Ski
             shapes.append(Shape([a + side, b + side, b - side, a - side], filled=True))
     else:
         shapes = [Shape(line, stroke)]
+    if skin.knots and not skin.bend:
+        shapes += [disc(centre, skin.knots) for centre in centres[1:]]
     if skin.tail_dot and len(centres) > 1:
         shapes.append(disc(line[-1], skin.tail_dot))
     if skin.fletching and len(centres) > 1:

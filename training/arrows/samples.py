@@ -7,13 +7,36 @@ from random import Random
 import cv2
 import numpy as np
 
-from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES, as_input
+from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES
 from arrowoutd.vision.picture import Array, Image
 from training.arrows.tiles import SIDE, TRUTH, UNKNOWN, Tile
 
 Pool = Tile
 """Many tiles, with each field stacked."""
 THUMBNAIL = 128
+KEPT_THUMBNAILS = 3000
+
+
+class Deck:
+    """Draws the samples that the network got wrong more often than those it has mastered."""
+
+    LEAST, MOST = 0.3, 2.5
+    """The bounds of a sample's share. Unreadable samples stay hard, and must not crowd out the rest."""
+
+    def __init__(self, count: int, rng: Random) -> None:
+        self.shares = np.full(count, self.MOST, np.float32)
+        self.rng, self.usual_loss = np.random.default_rng(rng.getrandbits(32)), 1.0
+        self.drawn = np.zeros(0, int)
+
+    def draw(self, size: int) -> Array:
+        tried = self.rng.integers(len(self.shares), size=16 * size)
+        self.drawn = self.rng.choice(tried, size, False, self.shares[tried] / self.shares[tried].sum())
+        return self.drawn
+
+    def mark(self, losses: Array) -> None:
+        """With the losses of the samples drawn last."""
+        self.usual_loss += 0.01 * (float(losses.mean()) - self.usual_loss)
+        self.shares[self.drawn] = np.clip(1.5 * losses / self.usual_loss, self.LEAST, self.MOST)
 
 
 def varied(rng: Random, image: Image, truth: Array) -> tuple[Image, Array]:
@@ -29,49 +52,60 @@ def varied(rng: Random, image: Image, truth: Array) -> tuple[Image, Array]:
             truth["links"] = truth["links"][..., links]
             truth["offset"][..., 1 - axis] *= -1
             truth["head"] = np.where(truth["head"] > 0, 1 + (mirror - truth["head"]) % 8, truth["head"])
+    return recoloured(rng, image), truth
+
+
+def recoloured(rng: Random, image: Image) -> Image:
     gain = rng.choice((1, rng.uniform(0.6, 1))) * rng.choice((1, 1, 1, 1, -1))
     grey = rng.choice((0, 0, 0, rng.random()))
     mixing = gain * ((1 - grey) * np.eye(3)[rng.sample(range(3), 3)] + grey / 3)
     lift = 255 * (rng.random() * (1 - abs(gain)) - min(gain, 0))
-    return cv2.transform(image, np.column_stack([mixing, [lift] * 3]).astype(np.float32)), truth
+    return cv2.transform(image, np.column_stack([mixing, [lift] * 3]).astype(np.float32))
 
 
-def cell_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, Array]]:
+def cell_batches(rng: Random, pool: Pool, deck: Deck, size: int = 16) -> Iterator[tuple[Array, Array]]:
     while True:
-        tiles = [varied(rng, pool.image[k], pool.truth[k]) for k in rng.sample(range(len(pool.image)), size)]
+        tiles = [varied(rng, pool.image[k], pool.truth[k]) for k in deck.draw(size)]
         truth = np.stack([truth for _, truth in tiles])
         # On the rim, the tip of a head may lie outside the tile.
         for rim in (truth[:, 0], truth[:, -1], truth[:, :, 0], truth[:, :, -1]):
             rim["links"] = rim["clipped"] = UNKNOWN
             rim["head"][rim["head"] > 0] = UNKNOWN
-        yield as_input(np.stack([image for image, _ in tiles])), truth
+        yield np.stack([image for image, _ in tiles]), truth
 
 
-def head_batches(rng: Random, pool: Pool, size: int, alike: int = 8) -> Iterator[tuple[Array, Array]]:
+def head_batches(rng: Random, pool: Pool, deck: Deck, size: int = 128) -> Iterator[tuple[Array, Array]]:
     """Close-ups are varied a few at a time, stacked as the cells of a tile one cell wide."""
+    alike = 8
     while True:
         images, heads = [], []
-        for _ in range(size // alike):
-            picks = rng.sample(range(len(pool.heads)), alike)
+        for picks in deck.draw(size).reshape(-1, alike):
             truth = np.zeros((alike, 1), TRUTH)
-            truth["head"][:, 0] = pool.heads[picks]
+            truth["head"][:, 0], truth["node"][:, 0] = pool.heads[picks], range(alike)
             image, truth = varied(rng, np.concatenate(pool.close_ups[picks]), truth)
-            images += np.split(image, alike, axis=truth.shape.index(alike))
-            heads.append(truth["head"].ravel())
-        yield as_input(np.stack(images)), np.concatenate(heads)
+            order = truth["node"].ravel().argsort()  # a mirroring may have reversed the stack
+            images.append(np.stack(np.split(image, alike, axis=truth.shape.index(alike)))[order])
+            heads.append(truth["head"].ravel()[order])
+        yield np.concatenate(images), np.concatenate(heads)
 
 
-def scout_batches(rng: Random, pool: Pool, size: int) -> Iterator[tuple[Array, tuple[Array, Array, Array]]]:
-    arrows = (pool.truth["kind"] == ARROW).any(axis=(1, 2))
+def scout_batches(rng: Random, pool: Pool, deck: Deck, size: int = 24) -> Iterator[tuple[Array, list[Array]]]:
+    """A thumbnail costs as much to make as to learn from, so each is kept for a while and used again."""
+    arrows = (pool.truth["kind"] == ARROW).sum(axis=(1, 2))
     on_lattice = (pool.truth["head"] != UNKNOWN).any(axis=(1, 2))
-    boards, others = np.flatnonzero(arrows).tolist(), np.flatnonzero(~arrows & on_lattice).tolist()
-    # The last few arrows of a game are the hardest to find, so they come more often.
-    boards += 2 * np.flatnonzero(arrows & ((pool.truth["kind"] == ARROW).sum(axis=(1, 2)) < 16)).tolist()
+    one_cell = (pool.truth["links"] != 1).all(axis=(1, 2, 3))
+    others = np.flatnonzero((arrows == 0) & on_lattice).tolist()
+    # One-cell arrows, and the last few of a game, are the hardest to find, so they come more often.
+    boards = np.repeat(np.arange(len(arrows)), (arrows > 0) * (1 + one_cell + 2 * (arrows < 16))).tolist()
+    kept = [_thumbnail(rng, pool, boards, others) for _ in range(KEPT_THUMBNAILS)]
     while True:
-        images, heats, weights, pitches = map(
-            np.stack, zip(*(_thumbnail(rng, pool, boards, others) for _ in range(size)), strict=True)
-        )
-        yield as_input(images), (heats, weights, pitches)
+        for k in rng.sample(range(KEPT_THUMBNAILS), size // 3):
+            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.MOST
+        images, *truth = zip(*(kept[k] for k in deck.draw(size)), strict=True)
+        planes = [np.stack([recoloured(rng, image) for image in images]), *map(np.stack, truth)]
+        turns = rng.randrange(4)
+        planes = [np.ascontiguousarray(np.rot90(plane, turns, (1, 2))) for plane in planes]
+        yield planes[0], planes[1:]
 
 
 def _thumbnail(
@@ -119,5 +153,5 @@ def _thumbnail(
         image,
         coarse_heat,
         coarse_weight,
-        cv2.dilate(pitches, np.ones((5, 5), np.uint8))[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK],
+        cv2.dilate(pitches, np.ones((6, 6), np.uint8))[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK],
     )

@@ -6,7 +6,7 @@ from training.arrows import heads
 from training.arrows.layout import Rules
 from training.arrows.pen import BLACK, WHITE, Colour, against, any_colour, mix, opposite
 
-KINDS = {"line": 42, "fat": 10, "inset": 8, "face": 11, "glyph": 11, "tile": 15, "sleeve": 3}
+KINDS = {"line": 40, "fat": 10, "inset": 7, "face": 9, "glyph": 14, "tile": 17, "sleeve": 3}
 
 
 class Skin:
@@ -22,6 +22,11 @@ class Skin:
     def has_fine_detail(self) -> bool:
         """Whether no one could read it at the smallest pitches."""
         return self.kind not in ("line", "fat") or self.stroke < 0.12 or self.rules.diagonals
+
+    @property
+    def least_pitch(self) -> float:
+        """In pixels. Smaller heads hold too little to learn from."""
+        return max(12, 2.8 / self.glyph_size) if self.one_cell else 10 if self.has_fine_detail else 7.5
 
     def _choose_colours(self, rng: Random) -> None:
         light, dark = any_colour(rng, (0, 0.15), (0.9, 1)), any_colour(rng, (0, 0.7), (0.02, 0.25))
@@ -39,6 +44,12 @@ class Skin:
             ]
             self.mark = None
         self.vivid_marks = self.mark is None and rng.random() < 0.4
+        self.tint = rng.uniform(0.06, 0.3) if self.kind in ("tile", "sleeve") and rng.random() < 0.18 else 0
+        """How much of its glyph's colour a pale tile takes."""
+        if self.tint:
+            self.palette = [against(rng, self.ground, 80, vivid=count > 1) for _ in range(count)]
+        self.dimmed = rng.uniform(0.2, 0.45) if least > 60 and not self.tint and rng.random() < 0.08 else 0
+        """How far some arrows fade, as blocked ones do in a few games."""
 
     def _choose_head(self, rng: Random) -> None:
         uniform = rng.uniform
@@ -58,7 +69,8 @@ class Skin:
             )
         self.tile = uniform(0.36, 0.495)
         self.tile_rounding = rng.choice((0, uniform(0, 0.25), uniform(0.05, 0.2), 0.5))
-        size = self.tile * uniform(0.42, 0.8) if self.kind == "tile" else uniform(0.2, 0.5)
+        size = rng.choice((uniform(0.15, 0.35), uniform(0.2, 0.5), uniform(0.25, 0.45)))
+        self.glyph_size = size = self.tile * uniform(0.4, 0.8) if self.kind == "tile" else size
         self.glyph = heads.glyph(rng, size)
         self.glyph_ahead = rng.choice((0, 0, uniform(-1, 1))) * min(0.15, 0.48 - size)
         self.glyph_shift = rng.choice((0, 0, 1)) * complex(uniform(-0.04, 0.04), uniform(-0.09, 0.09))
@@ -73,7 +85,7 @@ class Skin:
         self.square = self.kind in ("line", "fat") and rng.random() < 0.25
         self.bend = 0 if self.square else sometimes(0.45, 0.05, 0.6)
         room = max(0, 0.48 - (0 if self.square else self.stroke / 2))
-        self.tail = sometimes(0.45, 0, room)
+        self.tail = sometimes(0.45, 0, room) or sometimes(0.08, -0.12, 0)
         self.lone_ahead = max(0, min(0.47 - self.head.span[1], -self.head.neck)) * (
             self.kind in ("line", "fat")
         )
@@ -85,6 +97,8 @@ class Skin:
         self.fade = sometimes(0.1, 0.2, 0.5)
         self.fade_to = rng.choice((self.ground, WHITE, any_colour(rng, (0.5, 1), (0.6, 1))))
         self.beads = sometimes(0.15 * (self.kind in ("face", "inset")), 0.5, 0.85)
+        self.square_beads = rng.random() < 0.4
+        self.knots = 0 if fat else sometimes(0.03, 0.6 * self.stroke + 0.01, 0.6 * self.stroke + 0.04)
         self.stripes = rng.choice((1, 2, 3)) if fat and rng.random() < 0.15 else 0
         self.core = sometimes(0.35 if fat else 0.07, 0.15, 0.6)
         self.core_shift = rng.choice((0, -0.15j - 0.1)) * self.stroke
@@ -94,6 +108,12 @@ class Skin:
             rng.random() ** 3, 1
         )
         self.glow = sometimes(0.16, 0.05, 0.22)
+        self.halo = 0 if fat else sometimes(0.05, 0.04, 0.12)
+        self.relief = sometimes(
+            0.35 if self.kind == "tile" else 0.2 if fat or self.one_cell else 0, 0.04, 0.5
+        )
+        self.mark_shadow = sometimes(0.2, 0.015, 0.04) * complex(rng.random(), 1)
+        self.head_shade = (rng.choice((WHITE, BLACK, any_colour(rng))), sometimes(0.07, 0.2, 0.7))
 
     def _choose_rules(self, rng: Random) -> None:
         # A turned head is readable only where it stands clear of the body.
@@ -113,4 +133,5 @@ class Skin:
         self.tail = self.tail_dot = self.bend = self.taper = self.fade = self.core = self.outline = (
             self.glow
         ) = 0
-        self.shadow, self.stripes, self.fletching = 0, 0, False
+        self.shadow, self.stripes, self.fletching, self.head_shade = 0, 0, False, (ink, 0)
+        self.halo = self.relief = self.knots = self.dimmed = 0

@@ -33,6 +33,7 @@ TRUTH = np.dtype([
     ("links", "i1", 4),
     ("head", "i1"),  # 0 for none, else 1 + the direction
     ("clipped", "i1"),
+    ("buried", "i1"),
     ("node", "i1"),
     ("offset", "f2", 2),
 ])  # fmt: skip
@@ -73,8 +74,8 @@ def random_tile(seed: int) -> Tile:
         truth["head"] = truth["links"] = UNKNOWN
     elif sort == "board" and rng.random() < 0.25:
         _clip(rng, pen, truth, bare, skin)
-    _add_clutter(rng, pen, truth, layout, skin)
-    capture = _captured(rng, pen.image, 13 if skin.has_fine_detail else 7.5)
+    _add_clutter(rng, pen, truth, layout, skin, bare)
+    capture = _captured(rng, pen.image, skin.least_pitch)
     ends = _telling_ends(rng, truth, skin)
     large = cv2.resize(capture, (SIDE * HEAD_PITCH,) * 2)
     close_ups = np.empty((len(ends), HEAD_PIXELS, HEAD_PIXELS, 3), np.uint8)
@@ -106,7 +107,7 @@ def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]
     others = [
         rng.choice(cells) for sort in sorts if (cells := inner(np.argwhere(sort))) and rng.random() < 0.55
     ]
-    wanted = MOST_CLOSE_UPS if skin.rules.turned else 10 if skin.has_fine_detail else 4
+    wanted = MOST_CLOSE_UPS if skin.rules.turned else 12 if skin.has_fine_detail else 6
     return [*others, *sorted(inner(ends), key=plainness)[:wanted]][:MOST_CLOSE_UPS]
 
 
@@ -141,7 +142,7 @@ def _label(truth: Array, layout: Layout, pen: Pen) -> None:
                 joined = snake.cells[max(k - 1, 0) : k + 2]
                 links = [(x + dx, y + dy) in joined for dx, dy in STRAIGHT]
                 node = not ((links[0] and links[2]) or (links[1] and links[3]))
-                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, node, 0)
+                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, 0, node, 0)
     steps = np.arange(SIDE) * (pen.pitch - DRAWN_PITCH) - (DRAWN_PITCH - 1) / 2
     truth["offset"][..., 0] = (pen.origin.real + steps) / DRAWN_PITCH
     truth["offset"][..., 1] = (pen.origin.imag + steps[:, None]) / DRAWN_PITCH
@@ -171,7 +172,7 @@ def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
         depth = line - row
         arrows, goes_on = truth["kind"][row] == ARROW, truth["links"][row, :, 2] == 1
         if depth < -0.45:
-            truth[row] = (EMPTY, 0, 0, 0, 0, 0)
+            truth[row] = (EMPTY, 0, 0, 0, 0, 0, 0)
         elif depth < 1.3:
             # A sliver of ink, or a tip that touches the edge, is no clear sign that the board goes on.
             clear = (goes_on & (0 < depth < 1)) | (-0.2 < depth < 0.22)
@@ -189,7 +190,7 @@ def _forget(truth: Array, where: Array) -> None:
         truth[field][where] = UNKNOWN
 
 
-def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin) -> None:
+def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin, bare: Image) -> None:
     before = pen.image.copy()
     cells = [(x, y) for x in range(SIDE) for y in range(SIDE)]
     outside = [c for c in cells if not any((c[0] + dx, c[1] + dy) in layout.area for dx, dy in STEPS)]
@@ -208,17 +209,19 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
             rng.choice(clutter.BESIDE[:-1])(
                 rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1.3, 0.8)), skin.ground
             )
-    if rng.random() < 0.07:
+    if rng.random() < 0.09:
         rng.choice(clutter.OVER)(rng, pen, near(rng.choice(cells)), rng.uniform(0.6, 2.5), skin.ground)
     elements = []
     if rng.random() < 0.12:
         empty = [(x, y) for x, y in cells if truth["kind"][y, x] == EMPTY and (x, y) in layout.area]
         elements = rng.sample(empty, min(len(empty), rng.randint(1, 4)))
         for cell in elements:
-            clutter.element(rng, pen, complex(*cell), skin.ground)
+            among_snakes = skin.kind == "line" and truth["links"].sum() > 100
+            paint = clutter.deflector if among_snakes and rng.random() < 0.3 else clutter.element
+            paint(rng, pen, complex(*cell), skin.ground)
     if layout.snakes and rng.random() < 0.04:
         _tape_or_flight(rng, pen, rng.choice(layout.snakes), skin)
-    _label_clutter(truth, before, pen.image)
+    _label_clutter(truth, bare, before, pen.image)
     for x, y in elements:
         truth["kind"][y, x] = FOREIGN
 
@@ -235,7 +238,7 @@ def _tape_or_flight(rng: Random, pen: Pen, snake: Snake, skin: Skin) -> None:
         colour = mix(colour, (255, 255, 255), 0.3)
 
 
-def _label_clutter(truth: Array, before: Image, after: Image) -> None:
+def _label_clutter(truth: Array, bare: Image, before: Image, after: Image) -> None:
     def inner(image: Array) -> Array:
         return image.reshape(SIDE, 16, SIDE, 16)[:, 2:-2, :, 2:-2]
 
@@ -245,6 +248,10 @@ def _label_clutter(truth: Array, before: Image, after: Image) -> None:
     # The flat inside of a pop-up or a large button can't be told from an empty cell.
     visible = np.ptp(inner(grey), axis=(1, 3)) > 30
     foreign = visible & (covered > np.where(truth["kind"] == EMPTY, 0.1, 0.3))
+    ink = cv2.cvtColor(cv2.absdiff(before[1::3, 1::3], bare[1::3, 1::3]), cv2.COLOR_BGR2GRAY) > 30
+    left = (ink & (change == 0)).reshape(SIDE, 16, SIDE, 16).mean(axis=(1, 3))
+    under = (truth["kind"] == ARROW) & (covered > 0.04)
+    truth["buried"][under] = np.where((covered > 0.3) & (left > 0.02), 1, UNKNOWN)[under]
     _forget(truth, covered > 0.04)
     truth["clipped"][covered > 0.04] = 0
     truth["kind"][foreign] = FOREIGN
@@ -255,9 +262,9 @@ def _captured(rng: Random, image: Image, least_pitch: float) -> Image:
     """As a screenshot at some pitch holds it, perhaps blurred and as a JPEG."""
     size = round(SIDE * least_pitch * (42 / least_pitch) ** rng.random())
     halved = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    image = cv2.resize(
-        halved if size < len(halved) * 0.7 else image, (size, size), interpolation=cv2.INTER_AREA
-    )
+    jagged = size > 20 * SIDE and rng.random() < 0.15  # some engines draw without smoothing
+    smoothing = cv2.INTER_NEAREST_EXACT if jagged else cv2.INTER_AREA
+    image = cv2.resize(halved if size < len(halved) * 0.7 else image, (size, size), interpolation=smoothing)
     if rng.random() < 0.2:
         blurred = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 0.6) * max(1, size / SIDE / 14))
         image = blurred if rng.random() < 0.6 else cv2.addWeighted(image, 1.8, blurred, -0.8, 0)

@@ -1,6 +1,8 @@
 """Remakes the three shipped arrows models: `python -m training.arrows.train`."""
 
 import argparse
+from functools import partial
+from itertools import islice
 from multiprocessing import Pool as Processes
 from random import Random
 from typing import Any
@@ -11,9 +13,20 @@ from torch.nn import functional
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.vision.picture import Array
-from training.arrows.samples import THUMBNAIL, Pool, cell_batches, head_batches, scout_batches
+from training.arrows.samples import (
+    KEPT_THUMBNAILS,
+    THUMBNAIL,
+    Deck,
+    Pool,
+    cell_batches,
+    head_batches,
+    scout_batches,
+)
 from training.arrows.tiles import MOST_CLOSE_UPS, SIDE, TRUTH, UNKNOWN, random_tile
+from training.quantise import quantise
 from training.trainer import convolution, export, fit
+
+MID_GREY, SCALE = 128, 1 / 64
 
 
 class Residual(torch.nn.Module):  # type: ignore[misc]
@@ -30,9 +43,9 @@ def cell_network() -> Any:
         convolution(3, 32, 6, 4, 1),
         convolution(32, 48),
         convolution(48, 64, 4, 2, 1),
-        convolution(64, 80, 2, 2, 0),
-        *(Residual(80) for _ in range(3)),
-        torch.nn.Conv2d(80, ch.CELL_CHANNELS, 1),
+        convolution(64, 96, 2, 2, 0),
+        *(Residual(96) for _ in range(3)),
+        torch.nn.Conv2d(96, ch.CELL_CHANNELS, 1),
     )
 
 
@@ -53,56 +66,57 @@ def scout_network() -> Any:
     return torch.nn.Sequential(
         convolution(3, 32, 6, 4, 1),
         convolution(32, 64, 4, 2, 1),
-        *(Residual(64) for _ in range(3)),
+        *(Residual(64) for _ in range(4)),
         torch.nn.Conv2d(64, ch.SCOUT_CHANNELS, 1),
     )
 
 
 def cell_loss(outputs: Any, truth: Array) -> Any:
+    """This and the other losses are for each sample."""
     out = outputs.permute(0, 2, 3, 1)
-    kind, links, head, clipped = (torch.from_numpy(truth[f].astype(np.int64)) for f in TRUTH.names[:4])  # type: ignore[index]
+    kind, links, head, clipped, buried = (
+        torch.from_numpy(truth[field].astype(np.int64))
+        for field in ("kind", "links", "head", "clipped", "buried")
+    )
     arrow, on_board = kind == ch.ARROW, (kind == ch.ARROW) | (kind == ch.EMPTY)
 
-    def one_of(logits: Any, target: Any) -> Any:
-        return functional.cross_entropy(
-            logits.flatten(0, 2), target.flatten(), ignore_index=UNKNOWN, reduction="sum"
-        )
+    def one_of(channels: slice, target: Any) -> Any:
+        return functional.cross_entropy(outputs[:, channels], target, ignore_index=UNKNOWN, reduction="none")
 
     def whether(logits: Any, target: Any, where: Any) -> Any:
         weight = (where & (target != UNKNOWN)).float()
         return functional.binary_cross_entropy_with_logits(
-            logits, (target > 0).float(), weight, reduction="sum"
+            logits, (target > 0).float(), weight, reduction="none"
         )
 
     offsets = (out[..., ch.OFFSET] - torch.from_numpy(truth["offset"].astype(np.float32))).abs()
     return (
-        one_of(out[..., ch.KIND], kind)
-        + whether(out[..., ch.LINKS], links, on_board[..., None])
+        one_of(ch.KIND, kind)
+        + whether(out[..., ch.LINKS], links, on_board[..., None]).sum(3)
         + whether(out[..., ch.HEAD], head, on_board)
-        + one_of(out[..., ch.DIRECTION], torch.where(head > 0, head - 1, UNKNOWN))
+        + one_of(ch.DIRECTION, torch.where(head > 0, head - 1, UNKNOWN))
         + 2 * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
-        + 0.4 * (offsets * arrow[..., None]).sum()
-    ) / kind.numel()
+        + whether(out[..., ch.BURIED], buried, True)
+        + 0.3 * offsets.sum(3) * arrow
+    ).mean((1, 2))
 
 
 def head_loss(outputs: Any, heads: Array) -> Any:
-    return functional.cross_entropy(
-        outputs.flatten(1), torch.from_numpy(np.where(heads == UNKNOWN, ch.NO_END, heads).astype(np.int64))
-    )
+    target = torch.from_numpy(np.where(heads == UNKNOWN, ch.NO_END, heads).astype(np.int64))
+    return functional.cross_entropy(outputs.flatten(1), target, reduction="none")
 
 
-def scout_loss(outputs: Any, truth: tuple[Array, Array, Array]) -> Any:
+def scout_loss(outputs: Any, truth: list[Array]) -> Any:
     heat, weight, pitch = map(torch.from_numpy, truth)
     nodes = functional.pixel_shuffle(outputs[:, ch.NODES], ch.BLOCK // ch.NODE_STRIDE)[:, 0]
     on_board = (pitch > 0).float()
+    whether = partial(functional.binary_cross_entropy_with_logits, reduction="none")
     error = functional.smooth_l1_loss(
         outputs[:, ch.LOG_PITCH], pitch.clamp(1).log(), reduction="none", beta=0.05
     )
-    return (
-        8 * functional.binary_cross_entropy_with_logits(nodes, heat, weight)
-        + functional.binary_cross_entropy_with_logits(outputs[:, ch.ON_BOARD], on_board)
-        + 3 * (error * on_board).mean()
-    )
+    # A missed board is lost, while a false one costs only a look.
+    blocks = whether(outputs[:, ch.ON_BOARD], on_board, 1 + on_board) + 3 * error * on_board
+    return 8 * whether(nodes, heat, weight).mean((1, 2)) + blocks.mean((1, 2))
 
 
 def render_pool(count: int, seed: int) -> Pool:
@@ -122,22 +136,35 @@ def train(model: str, pool: Pool, steps: int, seed: int) -> None:
     torch.manual_seed(seed)
     rng = Random(seed)
     recipes: dict[str, tuple[Any, ...]] = {
-        "cells": (cell_network(), cell_batches(rng, pool, 16), cell_loss, ch.CELLS_MODEL),
-        "heads": (head_network(), head_batches(rng, pool, 128), head_loss, ch.HEADS_MODEL),
-        "scout": (scout_network(), scout_batches(rng, pool, 24), scout_loss, ch.SCOUT_MODEL),
+        "cells": (cell_network, cell_batches, len(pool.image), cell_loss, ch.CELLS_MODEL),
+        "heads": (head_network, head_batches, len(pool.heads), head_loss, ch.HEADS_MODEL),
+        "scout": (scout_network, scout_batches, KEPT_THUMBNAILS, scout_loss, ch.SCOUT_MODEL),
     }
-    network, batches, loss, path = recipes[model]
-    fit(network, ((torch.from_numpy(pixels), truth) for pixels, truth in batches), loss, steps=steps)
+    make, batches_of, count, losses_of, path = recipes[model]
+    network, deck = make(), Deck(count, rng)
+    batches = batches_of(rng, pool, deck)
+
+    def loss_of(outputs: Any, truth: Any) -> Any:
+        losses = losses_of(outputs, truth)
+        deck.mark(losses.detach().numpy())
+        return losses.mean()
+
+    fit(network, ((_as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps)
     export(network, torch.zeros(1, 3, THUMBNAIL, THUMBNAIL), path)
+    quantise(path, np.concatenate([pictures for pictures, _ in islice(batches, 10)]), MID_GREY, SCALE)
+
+
+def _as_input(pictures: Array) -> Any:
+    return torch.from_numpy(pictures).permute(0, 3, 1, 2).bfloat16().sub_(MID_GREY).mul_(SCALE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tiles", type=int, default=55_000, help="160 kB of memory each")
-    parser.add_argument("--cells", type=int, default=24_000, help="steps; 0 keeps the model")
-    parser.add_argument("--scout", type=int, default=11_000, help="steps; 0 keeps the model")
-    parser.add_argument("--heads", type=int, default=14_000, help="steps; 0 keeps the model")
+    parser.add_argument("--tiles", type=int, default=80_000, help="160 kB of memory each")
+    parser.add_argument("--cells", type=int, default=44_000, help="steps; 0 keeps the model")
+    parser.add_argument("--scout", type=int, default=20_000, help="steps; 0 keeps the model")
+    parser.add_argument("--heads", type=int, default=26_000, help="steps; 0 keeps the model")
     options = parser.parse_args()
     pool = render_pool(options.tiles, options.seed)
     for model in ("cells", "heads", "scout"):

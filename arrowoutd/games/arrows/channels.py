@@ -2,10 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from arrowoutd.vision.picture import Array
-
 CELLS_MODEL = Path(__file__).with_name("cells.onnx")
 HEADS_MODEL = Path(__file__).with_name("heads.onnx")
 SCOUT_MODEL = Path(__file__).with_name("scout.onnx")
@@ -24,7 +20,9 @@ CLIPPED = 17
 """The arrow's ink is cut by the edge of the screen or of a bar."""
 OFFSET = slice(18, 20)
 """From the cell's centre to the true one, in pitches."""
-CELL_CHANNELS = 20
+BURIED = 20
+"""Part of an arrow shows from under a hand or a pop-up."""
+CELL_CHANNELS = 21
 
 # The head network sees one end of an arrow close up, and says: a tail, one of the directions, or neither.
 HEAD_PITCH = 26
@@ -42,11 +40,3 @@ LOG_PITCH = 17
 SCOUT_CHANNELS = 18
 SHARP_PITCHES = (4.8, 15.0)
 """The pitches, in the thumbnail's pixels, at which the scout finds nodes."""
-
-
-def as_input(images: Array) -> Array:
-    """(pictures, height, width, 3) bytes to a network's input."""
-    batch = np.ascontiguousarray(images.transpose(0, 3, 1, 2)).astype(np.float32)
-    batch -= 128
-    batch *= 1 / 64
-    return batch
