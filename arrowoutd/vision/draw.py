@@ -1,5 +1,6 @@
 """Text, badges and banners, so that every game's pictures look alike. Colours are BGR."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from math import hypot
 
@@ -36,6 +37,7 @@ def _font() -> cv2.FontFace:
     return cv2.FontFace("sans")
 
 
+@lru_cache(maxsize=1024)
 def text_width(words: str, size: int) -> int:
     return int(cv2.getTextSize((0, 0), words, (0, 0), _font(), size, _WEIGHT)[2])
 
@@ -47,11 +49,41 @@ def text(image: Image, words: str, centre: Point, size: int, colour: Colour) -> 
 
 def badge(image: Image, words: str, centre: Point, radius: float, fill: Colour, ink: Colour) -> None:
     """A disc with a rim in the ink's colour, so that it shows on light and dark skins alike."""
-    at = (round(centre[0]), round(centre[1]))
-    cv2.circle(image, at, round(radius), ink, cv2.FILLED, cv2.LINE_AA)
-    cv2.circle(image, at, round(radius - max(1.5, radius / 12)), fill, cv2.FILLED, cv2.LINE_AA)
+    _disc(round(radius), fill, ink).print(image, round(centre[0]), round(centre[1]))
     if words:
         text(image, words, centre, _size_to_fit(words, round(radius)), ink)
+
+
+class Stamp:
+    """A mark that is drawn once and printed many times, each far faster than drawing it."""
+
+    def __init__(self, reach: int, paint: Callable[[Image, tuple[int, int]], object]) -> None:
+        """`paint` draws round the given centre, no farther from it than `reach` pixels."""
+        self._reach, side = reach, 2 * reach + 1
+        self._ink, on_white = canvas(side, side, (0, 0, 0)), canvas(side, side, WHITE)
+        for ground in (self._ink, on_white):
+            paint(ground, (reach, reach))
+        self._clear = cv2.subtract(on_white, self._ink)
+
+    def print(self, image: Image, x: int, y: int) -> None:
+        left, top, ink, clear = x - self._reach, y - self._reach, self._ink, self._clear
+        area = image[max(top, 0) : max(top + len(ink), 0), max(left, 0) : max(left + len(ink), 0)]
+        if area.shape != ink.shape:
+            if not area.size:
+                return
+            ink, clear = (
+                a[max(-top, 0) :, max(-left, 0) :][: len(area), : area.shape[1]] for a in (ink, clear)
+            )
+        cv2.add(cv2.multiply(area, clear, area, 1 / 255), ink, area)
+
+
+@lru_cache(maxsize=32)
+def _disc(radius: int, fill: Colour, rim: Colour) -> Stamp:
+    def paint(image: Image, centre: tuple[int, int]) -> None:
+        for colour, reach in ((rim, radius), (fill, max(0, round(radius - max(1.5, radius / 12))))):
+            cv2.circle(image, centre, reach, colour, cv2.FILLED, cv2.LINE_AA)
+
+    return Stamp(radius + 1, paint)
 
 
 @lru_cache(maxsize=4096)

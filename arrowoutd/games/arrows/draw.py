@@ -1,69 +1,91 @@
 """The answer picture: one stage below the other, each a header and the board with its numbers."""
 
+from functools import lru_cache
+from math import ceil
+
 import cv2
 import numpy as np
 
 from arrowoutd.games.arrows.board import STEP, Board, Solution
 from arrowoutd.games.arrows.layout import Layout, View
 from arrowoutd.games.arrows.placement import PIN
-from arrowoutd.games.arrows.scenes import scene_of
+from arrowoutd.games.arrows.scenes import Panel, scene_of
 from arrowoutd.games.arrows.stages import HEADER, Stage, plan_stages
+from arrowoutd.schema import Cell
 from arrowoutd.vision import draw as pen
-from arrowoutd.vision.picture import Array, Image, Picture
+from arrowoutd.vision.picture import Image, Picture
 
 _FIRST_TAPS = 3
+# An answer costs time by its area, so one of several parts gets two pixels to a phone's point, not three.
+_LONG_ZOOM = 2 / 3
 # Each ten has its own tint, so the eye searches among ten numbers and not among all. Ink reads on each.
 _TINTS: list[pen.Colour] = [pen.YELLOW, (250, 214, 150), pen.WHITE, (222, 190, 250), (190, 232, 150)]
 # Triangles that point east, in radii: the tip of a number, and the head drawn for a number that moved.
-_DROP = np.array([1.62, 0.6 + 0.76j, 0.6 - 0.76j])
-_HEAD = np.array([1.3, -0.6 + 1j, -0.6 - 1j])
+_DROP = (1.62, 0.6 + 0.76j, 0.6 - 0.76j)
+_HEAD = (1.3, -0.6 + 1j, -0.6 - 1j)
 
 
 def draw(board: Board, solution: Solution, picture: Picture | None) -> Image:
     scene = scene_of(board, solution, picture)
     layout = scene.layout
     stages = plan_stages(layout)
-    strips = []
+    zoom = _LONG_ZOOM if len(stages) > 1 else 1
+    width, header = round(zoom * pen.PHONE_WIDTH), round(zoom * HEADER)
+    above, below = [], []
     if solution.advice:
         crossed = "Leave the crossed arrows for now. " if solution.waiting else ""
-        strips.append(pen.banner(crossed + solution.advice, pen.PHONE_WIDTH, pen.ORANGE, pen.INK))
-    for number, stage in enumerate(stages, 1):
-        panel = scene.paint(stage.view, stage.first, stage.stop)
-        _mark_unseen(panel, layout, stage.view)
-        _number(panel, layout, stage)
-        strips += [_header(layout, stage, number, len(stages)), panel]
+        above.append(pen.banner(crossed + solution.advice, width, pen.ORANGE, pen.INK))
     if (done := stages[-1].stop) < layout.taps:
         words = (
             f"These are the first {done:,} of {layout.taps:,} taps. Open the .html page beside this "
             f"picture for all of them{', or take a new screenshot now' if picture else ''}."
         )
-        strips.append(pen.banner(words, pen.PHONE_WIDTH, pen.ORANGE, pen.INK))
+        below.append(pen.banner(words, width, pen.ORANGE, pen.INK))
     if layout.squeezed:
-        strips.append(pen.banner("Long empty stretches are drawn shorter.", pen.PHONE_WIDTH))
-    return np.vstack(strips)
+        below.append(pen.banner("Long empty stretches are drawn shorter.", width))
+
+    views = [stage.view.zoomed(zoom) for stage in stages]
+    heights = [*map(len, above), *(header + view.height for view in views), *map(len, below)]
+    image = np.empty((sum(heights), width, 3), np.uint8)
+    strips = np.split(image, np.cumsum(heights)[:-1])
+    for banner in above:
+        strips.pop(0)[:] = banner
+    for banner in reversed(below):
+        strips.pop()[:] = banner
+    panels = [
+        Panel(strip[header:], view, stage.first, stage.stop)
+        for strip, view, stage in zip(strips, views, stages, strict=True)
+    ]
+    scene.paint(panels)
+    for number, (strip, panel, stage) in enumerate(zip(strips, panels, stages, strict=True), 1):
+        _header(strip[:header], layout, stage, f"Part {number} of {len(stages)}" if stages[1:] else "")
+        if layout.cut:
+            _mark_unseen(panel.image, layout, panel.view)
+        _number(panel.image, layout, stage, zoom)
+    return image
 
 
-def _header(layout: Layout, stage: Stage, number: int, stages: int) -> Image:
+def _header(strip: Image, layout: Layout, stage: Stage, part: str) -> None:
     count = stage.stop - stage.first
     if not count:
         words = "No tap is certain yet" if layout.cut else "The board is clear"
     else:
         words = f"Tap 1 to {count} in order" if count > 1 else "Tap arrow 1"
-    if stages > 1:
-        words = f"Part {number} of {stages}: {words.lower()}"
-    strip = pen.canvas(pen.PHONE_WIDTH, HEADER, pen.INK)
-    pen.text(strip, words, (pen.PHONE_WIDTH / 2, HEADER / 2), 44, pen.WHITE)
+    height, width, _ = strip.shape
+    cv2.rectangle(strip, (0, 0, width, height), pen.INK, cv2.FILLED)
+    words = f"{part}: {words.lower()}" if part else words
+    pen.text(strip, words, (width / 2, height / 2), round(0.46 * height), pen.WHITE)
     if (stage.view.corner > layout.low).any() or (stage.view.far_corner < layout.high).any():
         _locate(strip, layout, stage.view)
-    return strip
 
 
 def _locate(strip: Image, layout: Layout, view: View) -> None:
     """A small map of where on the board a close-up lies."""
-    scale = (np.array([140, HEADER - 16]) / (layout.high - layout.low)).min()
+    middle = len(strip) * np.array([0.94, 0.5])
+    scale = (len(strip) * np.array([1.46, 0.83]) / (layout.high - layout.low)).min()
     whole = np.array([layout.low, layout.high])
     for box, colour in ((whole, pen.GREY), (np.clip([view.corner, view.far_corner], *whole), pen.YELLOW)):
-        start, end = ((box - whole.mean(axis=0)) * scale + (90, HEADER / 2)).round().astype(int).tolist()
+        start, end = ((box - whole.mean(axis=0)) * scale + middle).round().astype(int).tolist()
         cv2.rectangle(strip, start, end, colour, cv2.FILLED)
 
 
@@ -88,33 +110,53 @@ def _mark_unseen(panel: Image, layout: Layout, view: View) -> None:
     cv2.polylines(panel, lines, False, pen.ORANGE, width, cv2.LINE_AA)
 
 
-def _number(panel: Image, layout: Layout, stage: Stage) -> None:
+def _number(panel: Image, layout: Layout, stage: Stage, zoom: float) -> None:
     """A number hides its head, so it takes the head's place: a drop that points where the arrow does."""
-    radius, leads = stage.numbers.radius, stage.numbers.leads
-    colours = [
-        (pen.DEEP_RED, pen.WHITE) if number <= _FIRST_TAPS else (_TINTS[number // 10 % len(_TINTS)], pen.INK)
-        for number in range(1, len(leads) + 1)
-    ]
+    radius = round(zoom * stage.numbers.radius)
+    leads = [[(round(zoom * p.real), round(zoom * p.imag)) for p in lead] for lead in stage.numbers.leads]
+    rim, line = round(2 * zoom), round(3 * zoom)
     for lead in leads[:1]:
-        for colour, width in ((pen.WHITE, 8), (pen.DEEP_RED, 4)):
-            cv2.circle(
-                panel, lead[-1].round().astype(int).tolist(), round(1.5 * radius), colour, width, cv2.LINE_AA
-            )
-    for lead, step, (fill, ink) in zip(leads, layout.steps[stage.first :], colours, strict=False):
+        for colour, width in ((pen.WHITE, 4 * rim), (pen.DEEP_RED, 2 * rim)):
+            cv2.circle(panel, lead[-1], round(1.5 * radius), colour, width, cv2.LINE_AA)
+    for number, (lead, arrow) in enumerate(
+        zip(leads, layout.arrows[stage.first : stage.stop], strict=True), 1
+    ):
+        fill, ink = _colours(number)
         if len(lead) == 1:
-            _point(panel, lead[0], step, radius * _DROP, fill, ink)
+            _triangle(_DROP, radius, STEP[arrow.dir], fill, ink, rim).print(panel, *lead[0])
             continue
-        line = [lead.round().astype(np.int32)]
-        cv2.polylines(panel, line, False, pen.INK, 7, cv2.LINE_AA)
-        _point(panel, lead[0], step, PIN * _HEAD, fill, pen.INK)
-        cv2.polylines(panel, line, False, fill, 3, cv2.LINE_AA)
+        path = [np.array(lead, np.int32)]
+        cv2.polylines(panel, path, False, pen.INK, line + 2 * rim)
+        _triangle(_HEAD, zoom * PIN, STEP[arrow.dir], fill, pen.INK, rim).print(panel, *lead[0])
+        cv2.polylines(panel, path, False, fill, line)
     # Last, so that no point or line lies on a number.
-    for number, (lead, (fill, ink)) in enumerate(zip(leads, colours, strict=True), 1):
-        pen.badge(panel, str(number), tuple(lead[-1]), radius, fill, ink)
+    for number, lead in enumerate(leads, 1):
+        _badge(number, radius).print(panel, *lead[-1])
 
 
-def _point(panel: Image, centre: Array, step: Array, shape: Array, fill: pen.Colour, rim: pen.Colour) -> None:
-    corners = complex(*centre) + shape * np.sign(complex(*step))
-    outline = np.column_stack([corners.real, corners.imag]).round().astype(np.int32)
-    cv2.fillConvexPoly(panel, outline, fill)
-    cv2.polylines(panel, [outline], True, rim, 2, cv2.LINE_AA)
+def _colours(number: int) -> tuple[pen.Colour, pen.Colour]:
+    """The fill and the ink."""
+    return (
+        (pen.DEEP_RED, pen.WHITE) if number <= _FIRST_TAPS else (_TINTS[number // 10 % len(_TINTS)], pen.INK)
+    )
+
+
+@lru_cache(maxsize=400)
+def _badge(number: int, radius: int) -> pen.Stamp:
+    return pen.Stamp(
+        radius + 1, lambda image, at: pen.badge(image, str(number), at, radius, *_colours(number))
+    )
+
+
+@lru_cache(maxsize=200)
+def _triangle(
+    shape: tuple[complex, ...], size: float, step: Cell, fill: pen.Colour, ink: pen.Colour, rim: int
+) -> pen.Stamp:
+    corners = size * np.array(shape) * np.sign(complex(*step))
+
+    def paint(image: Image, centre: Cell) -> None:
+        outline = (np.column_stack([corners.real, corners.imag]) + centre).round().astype(np.int32)
+        cv2.fillConvexPoly(image, outline, fill)
+        cv2.polylines(image, [outline], True, ink, rim, cv2.LINE_AA)
+
+    return pen.Stamp(ceil(abs(corners[0])) + rim, paint)

@@ -63,6 +63,9 @@ class View:
     def far_corner(self) -> Array:
         return np.asarray(self.corner + np.array([self.width, self.height]) / self.cell)
 
+    def zoomed(self, factor: float) -> "View":
+        return View(self.corner, self.cell * factor, round(self.width * factor), round(self.height * factor))
+
     def shows(self, cells: Array) -> Array:
         """Which of the cells lie in the view or touch it."""
         return np.asarray(((cells > self.corner - 1) & (cells < self.far_corner + 1)).all(axis=1))

@@ -1,5 +1,7 @@
 """The board under the numbers: the screenshot itself, or a schematic of a typed board."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from math import log2
 from typing import Protocol
 
@@ -14,12 +16,22 @@ from arrowoutd.vision.picture import Array, Image, Picture
 _LATER_OPACITY = 0.36
 
 
+@dataclass(frozen=True)
+class Panel:
+    """Where to paint the arrows from `first` up to `stop` in full, earlier ones gone and later ones faint."""
+
+    image: Image
+    view: View
+    first: int
+    stop: int
+
+
 class Scene(Protocol):
     layout: Layout
     paper: pen.Colour
 
-    def paint(self, view: View, first: int, stop: int) -> Image:
-        """The arrows from `first` up to `stop` in full, earlier ones gone and later ones faint."""
+    def paint(self, panels: Sequence[Panel]) -> None:
+        """Their views have one scale."""
 
 
 def scene_of(board: Board, solution: Solution, picture: Picture | None) -> Scene:
@@ -50,32 +62,59 @@ class Screenshot:
             borderValue=self.paper,
         )
 
-    def paint(self, view: View, first: int, stop: int) -> Image:
-        image, layout = self.crop(view), self.layout
-        if first == 0 and stop == len(layout.arrows):
-            return image
-        paper = pen.canvas(view.width, view.height, self.paper)
-        faint = cv2.addWeighted(image, _LATER_OPACITY, paper, 1 - _LATER_OPACITY, 0)
-        start, end = layout.starts[first], layout.starts[stop]
-        cv2.copyTo(faint, _mask(view, layout.cells[end : layout.starts[-1]], layout.cells[start:end]), image)
-        if first:
-            cv2.copyTo(paper, _mask(view, layout.cells[:start], layout.cells[start:]), image)
-        return image
+    def paint(self, panels: Sequence[Panel]) -> None:
+        """Panels mostly overlap, so the area of them all is resampled and faded once."""
+        corner, cell = np.min([panel.view.corner for panel in panels], axis=0), panels[0].view.cell
+        places = np.array([(panel.view.corner - corner) * cell for panel in panels]).round().astype(int)
+        sizes = np.array([(panel.view.width, panel.view.height) for panel in panels])
+        width, height = (places + sizes).max(axis=0).tolist()
+        if width * height > sizes.prod(axis=1).sum():
+            for panel in panels:
+                self.paint([panel])
+            return
+        whole, layout = View(corner, cell, width, height), self.layout
+        full = self.crop(whole)
+        if panels[0].stop - panels[0].first == len(layout.arrows):
+            panels[0].image[:] = full
+            return
+        paper = pen.canvas(width, height, self.paper)
+        faint = cv2.addWeighted(full, _LATER_OPACITY, paper, 1 - _LATER_OPACITY, 0)
+        cells = _CellMap(whole, layout)
+        for panel, (left, top) in zip(panels, places.tolist(), strict=True):
+            area = slice(top, top + panel.view.height), slice(left, left + panel.view.width)
+            gone, later = cells.gone_and_later(panel.first, panel.stop)
+            panel.image[:] = faint[area]
+            for source, chosen in ((full, ~gone & ~later), (paper, gone)):
+                cv2.copyTo(source[area], cells.pixels(chosen, area), panel.image)
 
 
-def _mask(view: View, cells: Array, spared: Array) -> Array:
-    """The pixels of some cells and of the cells round them, into which heads and glows reach."""
-    corner = np.floor(view.corner).astype(int) - 2
-    columns, rows = np.ceil(view.far_corner).astype(int) + 2 - corner
-    marks = np.zeros((rows, columns), np.uint8)
-    x, y = (cells[view.shows(cells)] - corner).T
-    marks[y, x] = 1
-    grown = cv2.dilate(marks, np.ones((3, 3), np.uint8))
-    x, y = (spared[view.shows(spared)] - corner).T
-    grown[y, x] = 0
-    column = (view.corner[0] - corner[0] + 0.5 + np.arange(view.width) / view.cell).astype(int)
-    row = (view.corner[1] - corner[1] + 0.5 + np.arange(view.height) / view.cell).astype(int)
-    return np.asarray(grown.take(column, axis=1).take(row, axis=0))
+class _CellMap:
+    """Which arrow lies in each cell of a view, and which cell in each pixel."""
+
+    def __init__(self, view: View, layout: Layout) -> None:
+        corner = np.floor(view.corner).astype(int) - 2
+        columns, rows = np.ceil(view.far_corner).astype(int) + 2 - corner
+        shown, self._walls = np.flatnonzero(view.shows(layout.cells)), len(layout.arrows)
+        x, y = (layout.cells[shown] - corner).T
+        self._owners = np.full((rows, columns), -1)
+        self._owners[y, x] = np.searchsorted(layout.starts, shown, side="right") - 1
+        self._column, self._row = (
+            (view.corner[axis] - corner[axis] + 0.5 + np.arange(length) / view.cell).astype(int)
+            for axis, length in enumerate((view.width, view.height))
+        )
+
+    def gone_and_later(self, first: int, stop: int) -> tuple[Array, Array]:
+        """The cells of the arrows before and after a run, with those beside them, where heads reach."""
+        owners, around = self._owners, np.ones((3, 3), np.uint8)
+        gone, later = (
+            cv2.dilate(((owners >= start) & (owners < end)).view(np.uint8), around) > 0
+            for start, end in ((0, first), (stop, self._walls))
+        )
+        return gone & (owners < first), later & ((owners < first) | (owners >= stop))
+
+    def pixels(self, chosen: Array, area: tuple[slice, slice]) -> Array:
+        rows, columns = area
+        return np.asarray(chosen.view(np.uint8).take(self._column[columns], 1).take(self._row[rows], 0))
 
 
 class Schematic:
@@ -85,8 +124,13 @@ class Schematic:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
 
-    def paint(self, view: View, first: int, stop: int) -> Image:
-        image, layout = pen.canvas(view.width, view.height, self.paper), self.layout
+    def paint(self, panels: Sequence[Panel]) -> None:
+        for panel in panels:
+            self._paint(panel.image, panel.view, panel.first, panel.stop)
+
+    def _paint(self, image: Image, view: View, first: int, stop: int) -> None:
+        layout = self.layout
+        image[:] = pen.canvas(view.width, view.height, self.paper)
         self._rule(image, view)
         for centre in view.pixels(layout.walls[view.shows(layout.walls)]):
             start, end = np.round([centre - 0.46 * view.cell, centre + 0.46 * view.cell]).astype(int).tolist()
@@ -95,7 +139,6 @@ class Schematic:
         shown = np.unique(owners[(owners >= first) & (owners < len(layout.arrows))])
         self._arrows(image, view, shown[shown >= stop], self._FAINT)
         self._arrows(image, view, shown[shown < stop], pen.INK)
-        return image
 
     def _rule(self, image: Image, view: View) -> None:
         if view.cell < 8:

@@ -11,8 +11,8 @@ from arrowoutd.vision.draw import PHONE_WIDTH
 from arrowoutd.vision.picture import Array
 
 HEADER = 96
-TALLEST = 16_000
-"""Of all stages together: phone galleries blur or refuse pictures much taller."""
+TALLEST = 21_000
+"""Of all stages together, before a long answer is scaled down: galleries blur or refuse much taller ones."""
 
 # Each stage counts from 1, so that no number needs more than two digits.
 _EASY_TAPS, _MOST_TAPS, _FEWEST_TAPS = 70, 99, 30
@@ -21,7 +21,7 @@ _LOWEST_VIEW, _MARGIN = 420, 40
 _TIGHT_RADIUS, _SMALL_RADIUS, _GOOD_RADIUS = 17, 19, 25
 # Pixels a cell: the most that is useful, what needs no close-up, and the same where one stage would do.
 _LARGEST_CELL, _CLEAR_CELL, _FAIR_CELL = 200, 26, 15
-_CLOSE_UP_CELLS = (44, 34, 27, 22, 18, 15, 12)
+_CLOSE_UP_CELLS = (36, 30, 26, 22, 18, 15, 12)
 _FALLBACK = 3
 """The index of the size to use when none holds every tap."""
 _CONTEXT = 3
@@ -46,7 +46,7 @@ class _Style:
 
 
 def plan_stages(layout: Layout) -> list[Stage]:
-    """At least one stage. They hold the first taps only, where all would make too tall a picture."""
+    """At least one stage, all at one scale. They leave out the taps that would make too tall a picture."""
     # The side of the square of cells that an arrow fills, on average.
     room = sqrt(layout.starts[-1] / len(layout.arrows)) if layout.arrows else 1
     style = _clearest_style(layout, room)
@@ -77,11 +77,15 @@ def _radius(cell: float, room: float) -> float:
 def _clearest_style(layout: Layout, room: float) -> _Style:
     """The one with the largest cells that holds every tap in stages of a useful length."""
     whole = _frame(layout.low, layout.high, _LARGEST_CELL).cell
-    side_by_side = 2 * _TIGHT_RADIUS / room
-    full_width = (PHONE_WIDTH - 2 * _MARGIN) / (layout.high - layout.low)[0]
+    # Only long arrows leave room for the numbers that don't fit on their heads.
+    side_by_side = 2 * _TIGHT_RADIUS / max(1, room - 0.7)
+    full_width = (PHONE_WIDTH - 2 * _MARGIN) / float((layout.high - layout.low)[0])
     # A close-up that would lose only a few columns keeps them all.
-    cells = [full_width if 1 < cell / full_width < 1.3 else max(cell, whole) for cell in _CLOSE_UP_CELLS]
-    styles = [_Style(cell, _MOST_TAPS) for cell in cells if cell >= side_by_side]
+    cells = [
+        full_width if max(side_by_side, cell / 1.3) < full_width < cell else max(cell, whole)
+        for cell in _CLOSE_UP_CELLS
+    ]
+    styles = [_Style(cell, _MOST_TAPS) for cell in dict.fromkeys(cells) if cell >= side_by_side]
     fallback = styles[min(len(styles) - 1, _FALLBACK)]
     if not layout.taps or whole >= max(
         side_by_side, _FAIR_CELL if layout.taps <= _EASY_TAPS else _CLEAR_CELL
@@ -104,20 +108,33 @@ def _next_run(layout: Layout, style: _Style, first: int) -> tuple[int, View]:
     left = layout.taps - first
     count = ceil(left / ceil(left / style.most_taps)) if left else 0
     if style.cell is None:
-        return first + count, _frame(layout.low, layout.high, _LARGEST_CELL)
+        whole = _frame(layout.low, layout.high, _LARGEST_CELL)
+        if layout.taps <= 2 * _EASY_TAPS:
+            return first + count, whole
+        rows = layout.heads[first : first + count, 1]
+        low = np.maximum(layout.low, (-np.inf, rows.min() - _CONTEXT))
+        high = np.minimum(layout.high, (np.inf, rows.max() + _CONTEXT))
+        return first + count, _close_up(layout, low, high, whole.cell)
     heads = layout.heads[first : first + min(left, style.most_taps)]
     lows = np.maximum(np.minimum.accumulate(heads) - _CONTEXT, layout.low)
     highs = np.minimum(np.maximum.accumulate(heads) + _CONTEXT, layout.high)
     count = max(1, int(((highs - lows) * style.cell <= _LARGEST_VIEW - 2 * _MARGIN + 1).all(axis=1).sum()))
-    close = _frame(lows[count - 1], highs[count - 1], 1.25 * style.cell)
+    return first + count, _close_up(layout, lows[count - 1], highs[count - 1], style.cell)
+
+
+def _close_up(layout: Layout, low: Array, high: Array, cell: float) -> View:
+    close = _around(low, high, cell)
     # Show more of the board rather than the void beside it.
     earliest = layout.low - _MARGIN / close.cell
     latest = layout.high + _MARGIN / close.cell - (close.far_corner - close.corner)
     corner = np.where(earliest < latest, np.clip(close.corner, earliest, latest), (earliest + latest) / 2)
-    return first + count, replace(close, corner=corner)
+    return replace(close, corner=corner)
 
 
 def _frame(low: Array, high: Array, largest_cell: float) -> View:
-    cell = min(largest_cell, *((_LARGEST_VIEW - 2 * _MARGIN) / (high - low)))
+    return _around(low, high, float(min(largest_cell, *((_LARGEST_VIEW - 2 * _MARGIN) / (high - low)))))
+
+
+def _around(low: Array, high: Array, cell: float) -> View:
     height = max(_LOWEST_VIEW, round((high - low)[1] * cell) + 2 * _MARGIN)
     return View((low + high - np.array([PHONE_WIDTH, height]) / cell) / 2, cell, PHONE_WIDTH, height)
