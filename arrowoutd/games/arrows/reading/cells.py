@@ -17,6 +17,8 @@ Box = tuple[int, int, int, int]
 PROBE = 10
 CONTEXT = 3
 """How many cells away the network still looks."""
+MOST_DRIFT = 0.09
+"""A lattice that is off by more of a pitch than this, anywhere on the board, is corrected."""
 STRIP_CELLS = 6000
 """The network's memory grows with its input, so larger areas go through in strips."""
 
@@ -46,6 +48,10 @@ class Cells:
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
 
+    def close_up(self, cell: Point, pitch: int, side: int) -> Image:
+        x, y = self.lattice.pixels(cell).tolist()
+        return close_up(self.picture, Lattice((x, y), self.lattice.pitch), pitch, side)
+
     def colours(self, cells: Array) -> Array:
         """The picture's colour at the centres of some cells."""
         last = (self.picture.width - 1, self.picture.height - 1)
@@ -57,10 +63,13 @@ class Cells:
         crops = [self.pixels((x, y, x + 1, y + 1)) for x, y in cells]
         return float(np.median([np.ptp(crop, axis=(0, 1)).max() for crop in crops]))
 
-    def without(self, cells: list[Cell]) -> "Cells":
-        logits = self.logits.copy()
-        for x, y in cells:
-            logits[y, x] = _BLANK
+    def relabelled(self, cells: list[Cell], kind: int) -> "Cells":
+        """With those cells surely of that kind."""
+        if not cells:
+            return self
+        logits, (x, y) = self.logits.copy(), np.array(cells).T
+        logits[y, x] = _BLANK
+        logits[y, x, ch.EMPTY], logits[y, x, kind] = -12, 0
         return replace(self, logits=logits)
 
     def nearest(self, places: Array) -> tuple[Array, Array]:
@@ -75,8 +84,13 @@ class Cells:
         if not len(cells):
             return self.lattice, 0
         offsets = self.logits[cells[:, 1], cells[:, 0], ch.OFFSET]
-        lattice = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), np.ones(len(cells)))
-        return lattice, float(np.abs(lattice.cells(self.lattice.pixels(cells)) - cells).max())
+        places = self.lattice.pixels(cells)
+        shifted = self.lattice.from_cell(*offsets.mean(axis=0))
+        refitted = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), np.ones(len(cells)))
+        # A few cells would give a worse pitch than the one at hand, unless that is plainly off.
+        stretch = np.abs(shifted.pixels(cells) - refitted.pixels(cells)).max() / shifted.mean_pitch
+        lattice = shifted if len(cells) < 30 and stretch < 0.06 else refitted
+        return lattice, float(np.abs(lattice.cells(places) - cells).max())
 
     def with_second_looks(self, wanted: Array) -> "Cells":
         """The marked cells read again, as the mean of four turned and mirrored views."""
@@ -87,6 +101,12 @@ class Cells:
             views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(4)], axis=0)
             logits[window][wanted[window]] = views[wanted[window]]
         return replace(self, logits=logits)
+
+
+def close_up(picture: Picture, lattice: Lattice, pitch: int, side: int) -> Image:
+    """A square around the lattice's origin, scaled to that pitch."""
+    window = Lattice(lattice.origin, (lattice.pitch[0] * side / pitch, lattice.pitch[1] * side / pitch))
+    return window.resample(picture, 1, 1, side, ch.BEYOND_PICTURE)
 
 
 def probe(picture: Picture, lattice: Lattice, centre: Point) -> Cells:

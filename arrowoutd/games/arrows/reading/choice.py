@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.games.arrows.reading.cells import probe
+from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, probe
 from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import CLEAR, grown, in_toolbars
+from arrowoutd.games.arrows.reading.ruling import FAINT, PLAIN, ruling_around
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
 from arrowoutd.schema import Point
 from arrowoutd.vision.lattice import Lattice, lattices_through
 from arrowoutd.vision.picture import Array, Picture
 
-MOST_DRIFT = 0.09
-"""A lattice that is off by more of a pitch than this, anywhere on the board, is corrected."""
 ALIKE = 0.35
 """Nodes whose pitches differ by less than this, as a logarithm, may be of one board."""
 CROWD = 30.0
@@ -25,11 +25,19 @@ FEW_NODES = 30
 MOST_CHECKED = 40
 
 
+class Proposal(NamedTuple):
+    lattice: Lattice
+    centre: Point
+    """A place to try it."""
+    nodes: int
+    is_ruled: bool = False
+
+
 def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
     """The lattices on which a small window shows arrows and little else, the cleanest first."""
     rated: list[tuple[float, Lattice]] = []
     tried: list[Lattice] = []
-    for lattice, centre, count in _proposals(picture, nodes):
+    for lattice, centre, count, is_ruled in _proposals(picture, nodes):
         if any(lattice.is_like(other, centre) for other in tried):
             continue
         tried.append(lattice)
@@ -50,24 +58,25 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
             yield lattice
         else:
             # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
-            rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated), lattice))
+            rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated) + 0.3 * is_ruled, lattice))
     yield from (lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0]))
 
 
-def _proposals(picture: Picture, nodes: Array) -> Iterator[tuple[Lattice, Point, int]]:
-    """Lattices, each with a place to try it and its number of nodes. Crowded boards come first."""
+def _proposals(picture: Picture, nodes: Array) -> Iterator[Proposal]:
+    """Crowded boards come first."""
     for group in _by_pitch(nodes, CROWD):
         yield from _fitted(group, CROWD)
         # Between fat bodies the gaps look like arrows too, and put nodes on a lattice of half the pitch.
         for scale in (0.5, 1):
-            for half, centre, count in islice(_fitted(group * (1, 1, 1, scale), CROWD), 1):
+            for half, centre, count, _ in islice(_fitted(group * (1, 1, 1, scale), CROWD), 1):
                 for cell in np.ndindex(2, 2):
                     pitch = (2 * half.pitch[0], 2 * half.pitch[1])
-                    yield Lattice(half.from_cell(*cell).origin, pitch), centre, count
+                    yield Proposal(Lattice(half.from_cell(*cell).origin, pitch), centre, count)
     if not len(nodes):
         return
     nodes, heads = _with_heads(picture, nodes)
     in_playfield = heads[~in_toolbars(picture, heads[:, Y])]
+    yield from _on_a_ruling(picture, nodes, in_playfield)
     if not len(in_playfield):
         return
     alike = np.abs(np.log(nodes[:, PITCH, None] / heads[:, PITCH])) < ALIKE
@@ -91,7 +100,7 @@ def _by_pitch(nodes: Array, least: float) -> Iterator[Array]:
         nodes = nodes[~members]
 
 
-def _fitted(nodes: Array, least: float) -> Iterator[tuple[Lattice, Point, int]]:
+def _fitted(nodes: Array, least: float) -> Iterator[Proposal]:
     places, weights = nodes[:, :2], nodes[:, WEIGHT]
     guess = float(np.exp(np.average(np.log(nodes[:, PITCH]), weights=weights)))
     tried = places[np.argsort(-weights)[:40]]
@@ -99,7 +108,7 @@ def _fitted(nodes: Array, least: float) -> Iterator[tuple[Lattice, Point, int]]:
     x, y = np.average(places, axis=0, weights=close[close.sum(axis=1).argmax()]).tolist()
     for held, lattice in lattices_through(places, weights, guess):
         if held >= least / 2:
-            yield lattice, (x, y), len(nodes)
+            yield Proposal(lattice, (x, y), len(nodes))
 
 
 def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:
@@ -113,7 +122,22 @@ def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:
     return nodes, nodes[heads]
 
 
-def _through_glyphs(heads: Array) -> Iterator[tuple[Lattice, Point, int]]:
+def _on_a_ruling(picture: Picture, nodes: Array, heads: Array) -> Iterator[Proposal]:
+    """With the pitch of the dots or tiles around the likeliest head, or else around the picture's middle."""
+    middle = np.array([picture.width, picture.height]) / 2
+    for place in (*heads[np.argsort(np.abs(heads[:, :2] - middle).sum(axis=1))[:1], :2], middle):
+        pitch, strength = ruling_around(picture, tuple(place))
+        if strength < FAINT:
+            continue
+        away = np.abs(nodes[:, :2] - place).max(axis=1) / max(3 * pitch, middle.min() / 2)
+        weights = nodes[:, WEIGHT] * np.exp(-(away**2)) * (nodes[:, PITCH] < 2 * pitch)
+        if weights.sum() > FAINTEST:
+            x, y = np.angle(weights @ np.exp(2j * np.pi / pitch * nodes[:, :2])) * pitch / (2 * np.pi)
+            centre = tuple(nodes[weights.argmax(), :2])
+            yield Proposal(Lattice((x, y), (pitch, pitch)), centre, 0, strength > PLAIN)
+
+
+def _through_glyphs(heads: Array) -> Iterator[Proposal]:
     """Small glyphs in large cells look like arrows of a finer board, so their spacing must give the pitch."""
     if len(heads) < 3:  # two fit any lattice
         return

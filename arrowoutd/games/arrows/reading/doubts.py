@@ -9,9 +9,10 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gap, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.paths import DIRECTIONS
+from arrowoutd.games.arrows.reading.likeness import SIZE, spread, unlikeness
+from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -60,7 +61,13 @@ def is_a_board(extent: Extent) -> bool:
     if len(extent.clear) >= 8:
         return True
     in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
-    return bool(in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1)
+    if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
+        return True
+    if (foreign & grown(extent.taken, 2)).any():
+        return False
+    lattice = extent.cells.lattice
+    pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(extent.clear[0].cells[0])))
+    return strength > PLAIN and abs(pitch / lattice.mean_pitch - 1) < 0.05
 
 
 def _rays(extent: Extent) -> Array:
@@ -81,6 +88,8 @@ def _covered(extent: Extent) -> Doubt:
     alone = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False) == 1
     spots |= foreign & alone & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
     spots |= foreign & _led_into(extent, -2.5)
+    buried = (extent.cells.logits[..., ch.BURIED] > 0) & ~grown(extent.hidden, 1)
+    spots |= buried & grown(extent.taken, 2) & (extent.taken == 0)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
         "or an element such as a portal that these rules don't cover"
@@ -169,32 +178,18 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
 
 def _odd_ones_out(extent: Extent) -> Doubt:
     """A game draws all its glyphs alike. A word or icon that passed for one is unlike the others."""
-    spots, size = np.zeros_like(extent.hidden), 2 * ch.CELL_PIXELS
-    glyphs = [path for path in extent.paths if path.headed and len(path.direction) == 1]
+    spots, glyphs = np.zeros_like(extent.hidden), [path.cells[0] for path in extent.paths if path.headed]
     if 3 <= len(glyphs) <= MOST_COMPARED and extent.taken.sum() == len(extent.paths):
-        shapes = []
-        for path in glyphs:
-            image = extent.cells.lattice.from_cell(*path.cells[0]).resample(
-                extent.cells.picture, 1, 1, size, ch.BEYOND_PICTURE
-            )
-            edges = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-            shapes.append(np.rot90(edges, DIRECTIONS.index(path.direction) // 2).astype(np.float32))
-        middle = (slice(size // 6, -size // 6),) * 2
-        likeness = np.median(
-            [
-                [cv2.matchTemplate(shape, model[middle], cv2.TM_CCOEFF_NORMED).max() for shape in shapes]
-                for model in shapes[:: -(-len(shapes) // 7)]
-            ],
-            axis=0,
-        )
-        for path, value in zip(glyphs, likeness, strict=True):
-            spots[path.cells[0][::-1]] = 1 - value > 0.08 + 2 * (1 - np.median(likeness))
+        slanted = np.array([len(path.direction) == 2 for path in extent.paths if path.headed])
+        unlike = unlikeness(extent.cells, glyphs, glyphs).min(axis=1) + np.eye(len(glyphs))
+        likest = np.where((slanted[:, None] == slanted).sum(axis=1) > 1, unlike.min(axis=1), 0)
+        x, y = np.array(glyphs).T
+        spots[y, x] = likest > 0.3 + 2 * np.median(likest)
     snakes = [path for path in extent.clear if len(path.cells) > 1]
-    if extent.rare_singles and all(
-        colour_gap(extent.cells, path, snakes[:1]) < UNLIKE for path in snakes[:6]
-    ):
-        for single in extent.rare_singles:
-            spots[single.cells[0][::-1]] = colour_gap(extent.cells, single, snakes) > 2 * UNLIKE
+    singles = extent.rare_singles
+    if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
+        for single, gap in zip(singles, colour_gaps(extent.cells, singles, snakes), strict=True):
+            spots[single.cells[0][::-1]] = gap > 2 * UNLIKE
     return Doubt(
         "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
     )
@@ -234,7 +229,11 @@ def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
             np.append(pitches, [cells.lattice.mean_pitch] * len(around)),
         )
     if len(places):
-        x, y = cells.nearest(places[head_chances(cells.picture, places, pitches) > (0.9 if few else 0.97)])
+        places = places[head_chances(cells.picture, places, pitches) > (0.9 if few else 0.97)][:MOST_STRAYS]
+    if len(places):  # hearts and speakers pass for heads too, but not for this game's
+        heads = spread([path.cells[0] for path in extent.clear])[:8]
+        unlike = unlikeness(cells, cells.lattice.cells(places).tolist(), heads, SIZE // 4).min(axis=(1, 2))
+        x, y = cells.nearest(places[unlike < (0.45 if len(heads) < 3 else 0.3)])
         spots[y, x] = True
     if not few and spots.sum() < 3:  # a button or two may bear arrows
         spots &= extent.within(1)

@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.games.arrows.reading.cells import Cells, close_up
+from arrowoutd.games.arrows.reading.likeness import TURNED, spread, unlikeness
+from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.schema import Point
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import infer, softmax
@@ -18,6 +20,9 @@ ALWAYS = 48
 BATCH = 64
 # The two networks err differently, but not independently, so their weights sum to less than two.
 FAR, NEAR = 0.55, 0.8
+LIKE_AND_UNLIKE = (0.03, 0.35)
+TWIN = 1.6
+"""The evidence for each factor of e by which an end is more like one kind of end than another."""
 
 
 def look_closely(cells: Cells, only: Array | None = None) -> Cells:
@@ -35,6 +40,34 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
     logits[y, x, ch.DIRECTION] = FAR * logits[y, x, ch.DIRECTION] + NEAR * near[:, ch.POINTS]
     # A plain tail looks like any line's end, so only a head speaks for an arrow.
     logits[y, x, ch.ARROW] += FAR * np.minimum(is_end, np.clip(head - near[:, ch.NO_END], 0, CERTAIN))
+    return replace(cells, logits=logits)
+
+
+def compare_with(cells: Cells, sure: list[Path], only: Array) -> Cells:
+    """Adds what the picture's own clear heads and tails say of the ends marked in `only`."""
+    y, x = _ends(cells, only)
+    sure = [path for path in sure if not only[path.cells[0][::-1]]] or sure
+    if not len(y) or len(sure) < 2:
+        return cells
+    heads, tails = spread(sure), spread([path for path in sure if len(path.cells) > 1])
+    known = [path.cells[0] for path in heads] + [path.cells[-1] for path in tails]
+    asked = list(zip(x.tolist(), y.tolist(), strict=True))
+    unlike = unlikeness(cells, asked, known)
+    is_itself = (np.array(asked)[:, None] == known).all(axis=2)
+    unlike = np.log(np.where(is_itself[:, None], 1, unlike).clip(*LIKE_AND_UNLIKE))
+    to_heads, to_tails = unlike[..., : len(heads)], unlike[..., len(heads) :]
+    points, worst = (
+        TURNED[:, [DIRECTIONS.index(path.direction) for path in heads]],
+        np.log(LIKE_AND_UNLIKE[1]),
+    )
+    ways = np.column_stack([to_heads[:, points == way].min(axis=1, initial=worst) for way in range(8)])
+    head, tail = ways.min(axis=1), to_tails.min(axis=(1, 2), initial=worst)
+    logits = cells.logits.copy()
+    # A head with no twin may be of a kind that the networks misread throughout.
+    logits[y, x, ch.DIRECTION] *= np.where(head > worst - 0.2, 0.7, 1)[:, None]
+    logits[y, x, ch.DIRECTION] -= TWIN * (ways - head[:, None])
+    logits[y, x, ch.HEAD] += TWIN * (tail - head)
+    logits[y, x, ch.ARROW] += TWIN * np.maximum(worst - 1 - head, 0)
     return replace(cells, logits=logits)
 
 
@@ -67,16 +100,12 @@ def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
 
 
 def _close_up(picture: Picture, place: Array, pitch: Point) -> Array:
-    zoom = ch.HEAD_PIXELS / ch.HEAD_PITCH
-    window = Lattice((place[0], place[1]), (pitch[0] * zoom, pitch[1] * zoom))
-    return window.resample(picture, 1, 1, ch.HEAD_PIXELS, ch.BEYOND_PICTURE)
+    return close_up(picture, Lattice((place[0], place[1]), pitch), ch.HEAD_PITCH, ch.HEAD_PIXELS)
 
 
 def _seen_as(close_ups: Array, quarter_turns: int) -> Array:
     turned = np.rot90(close_ups, quarter_turns, axes=(1, 2))
-    batches = [
-        infer(ch.HEADS_MODEL, turned[k : k + BATCH]) for k in range(0, len(turned), BATCH)
-    ]
+    batches = [infer(ch.HEADS_MODEL, turned[k : k + BATCH]) for k in range(0, len(turned), BATCH)]
     logits = np.concatenate(batches)[..., 0, 0]
     logits[:, ch.POINTS] = np.roll(logits[:, ch.POINTS], 2 * quarter_turns, axis=1)
     return logits

@@ -24,7 +24,7 @@ BROKEN = 9.0
 """The cost of each fork or ring."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Path:
     cells: list[Cell]
     """Head first, where there is a head."""

@@ -8,14 +8,15 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
-from arrowoutd.games.arrows.reading.cells import Cells, read_cells
-from arrowoutd.games.arrows.reading.choice import MOST_DRIFT, likely_lattices
+from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells
+from arrowoutd.games.arrows.reading.choice import likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
-from arrowoutd.games.arrows.reading.ends import look_closely
-from arrowoutd.games.arrows.reading.extent import Extent, find_extent, grown, mask_of
+from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
+from arrowoutd.games.arrows.reading.extent import Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
+from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.scout import Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
@@ -32,6 +33,8 @@ PROOF_OF_LATTICE = 60
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
+SURE = 6.0
+"""The margin from which an arrow may serve as a model for the others."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,10 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    second = _checked(_extent(look_closely(extent.cells.with_second_looks(spots), spots)), seen, settings)
+    least = max(SURE, float(np.median([path.margin for path in extent.clear])))
+    sure = [path for path in extent.clear if path.margin >= least]
+    cells = compare_with(look_closely(extent.cells.with_second_looks(spots), spots), sure, spots)
+    second = _checked(_extent(cells), seen, settings)
     return second or (attempt if attempt.doubts else None)
 
 

@@ -1,0 +1,108 @@
+"""Tells the board's arrows from the buttons, bars and borders that were read as arrows too."""
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.games.arrows.reading.extent import UNLIKE, Extent, colour_gaps, grown, mask_of
+from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
+from arrowoutd.games.arrows.reading.paths import Path, trace_paths
+from arrowoutd.vision.picture import Array
+
+MOST_OUTLINES = 60
+MOST_COMPARED = 120
+INTERFACE = 2.0
+"""The evidence, as a logit, above which a path is left out. Leaving out a true arrow is the worse error."""
+
+
+def find_extent(cells: Cells) -> Extent:
+    """The board as if it were all in sight."""
+    hidden = np.zeros(cells.arrow.shape, bool)
+    everything = Extent(cells, trace_paths(cells, hidden), [], hidden)
+    if not everything.clear:
+        return Extent(cells, [], [], hidden)
+    core, outlines = _core(everything), _outlines(everything)
+    inside = Extent(cells, core, [], hidden).within()
+    outside = [
+        path
+        for path in everything.paths
+        if path not in outlines and not any(inside[y, x] for x, y in path.cells)
+    ]
+    signs = _signs_of_interface(everything, core, outside) if outside else []
+    others = [path for path, evidence in zip(outside, signs, strict=True) if evidence > INTERFACE]
+    for paths, kind in ((outlines, ch.EMPTY), (others, ch.FOREIGN)):
+        cells = cells.relabelled([cell for path in paths for cell in path.cells], kind)
+    gone = {*outlines, *others}
+    return Extent(cells, [path for path in everything.paths if path not in gone], [], hidden)
+
+
+def _core(everything: Extent) -> list[Path]:
+    """The arrows beyond doubt: those of the largest group that stand clear of anything foreign."""
+    clear, playfield = everything.clear, everything.playfield[:, 0]
+    _, groups = cv2.connectedComponents(grown(mask_of(clear, everything.hidden.shape), 1).astype(np.uint8))
+    x, y = np.array([path.cells[0] for path in clear]).T
+    lengths, margins = np.array([(len(path.cells), path.margin) for path in clear]).T
+    weights = lengths * np.minimum(margins, 6) * np.where(playfield[y], 1, 0.1)
+    main = groups[y, x] == np.bincount(groups[y, x], weights).argmax()
+    busy_row, board_row = everything.foreign.sum(axis=1)[y], np.bincount(y, main)[y]
+    suspect = (margins < 4) | ((lengths < 3) & (busy_row >= board_row))
+    return [clear[k] for k in np.flatnonzero(main & ~suspect if (main & ~suspect).any() else main)]
+
+
+def _outlines(everything: Extent) -> list[Path]:
+    """The border of a shaped board may run along the lattice. It has no head, and is far fainter."""
+    cells, arrows = everything.cells, everything.clear
+    lines = [path for path in everything.paths if _has_no_sign_of_a_head(cells, path)][:MOST_OUTLINES]
+    if not lines:
+        return []
+    usual = cells.contrast([path.cells[-1] for path in arrows[:20]])
+    return [
+        line
+        for line, gap in zip(lines, colour_gaps(cells, lines, arrows), strict=True)
+        if gap > UNLIKE / 2 and cells.contrast(line.cells[:8]) < 0.45 * usual
+    ]
+
+
+def _has_no_sign_of_a_head(cells: Cells, path: Path) -> bool:
+    return not path.headed and all(cells.logits[y, x, ch.HEAD] < -3 for x, y in path.cells)
+
+
+def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path]) -> list[float]:
+    """For each path outside the core's box, the evidence that it is no part of the board."""
+    cells, board = everything.cells, mask_of(core, everything.hidden.shape)
+    distance = cv2.distanceTransform(1 - board, cv2.DIST_C, 3)
+    crowded = grown(everything.foreign, 1)
+    busy_rows = everything.foreign.any(axis=1) & ~board.any(axis=1)
+    signs = []
+    for path, unlike, gap in zip(
+        outside, _unlikeness(cells, core, outside), colour_gaps(cells, outside, core), strict=True
+    ):
+        x, y = np.array(path.cells).T
+        adjoins, bare_line = distance[y, x].min() < 1.5, _has_no_sign_of_a_head(cells, path)
+        signs.append(
+            np.clip(15 * (unlike - 0.2), -2.5, 3.5)
+            + 1.5 * (not everything.playfield[y].any())
+            + 1.5 * busy_rows[y].all()
+            + 1.0 * crowded[y, x].all()
+            + 1.0 * (gap > UNLIKE)
+            + 1.0 * (path.margin < 2)
+            # A rule, a border or a progress bar can look just like a body.
+            + 2.5 * (bare_line and (gap > UNLIKE or not adjoins))
+            - 2.0 * (path.headed and len(x) > 1 and path.margin > 4)
+            - 2.5 * adjoins
+            - 2.0 * (cells.logits[y, x, ch.CLIPPED].max() > 0 and gap < UNLIKE)
+        )
+    return signs
+
+
+def _unlikeness(cells: Cells, core: list[Path], outside: list[Path]) -> Array:
+    """Of each path's head to the core's heads, or of its middle to their bodies."""
+    heads = spread([path.cells[0] for path in core])
+    unlike = np.full(len(outside), 0.2)
+    for headed in (True, False):
+        if which := [k for k, path in enumerate(outside) if path.headed == headed][:MOST_COMPARED]:
+            asked = [outside[k].cells[0 if headed else len(outside[k].cells) // 2] for k in which]
+            known = heads if headed else spread([cell for path in core[:40] for cell in path.cells])
+            unlike[which] = unlikeness(cells, asked, known).min(axis=(1, 2))
+    return unlike

@@ -1,0 +1,50 @@
+"""Compares cells with others of the same picture. A game draws all its arrows alike, whatever the skin."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.schema import Cell, Point
+from arrowoutd.vision.picture import Array
+
+T = TypeVar("T")
+
+SIZE = 20
+PLAY = 1
+"""How many of those pixels a cell may lie off the lattice."""
+MOST_KNOWN = 32
+TURNED = np.array([[(sign * d - 2 * turns) % 8 for d in range(8)] for sign in (1, -1) for turns in range(4)])
+"""What each of the eight turns and mirrorings makes of each direction."""
+
+
+def spread(known: list[T]) -> list[T]:
+    """No more than are worth comparing with, from all over the list."""
+    return known[:: 1 + (len(known) - 1) // MOST_KNOWN or 1]
+
+
+def unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
+    """From 0 for twins to about 1, for each asked cell, each turn or mirroring, and each known cell."""
+    models = _edges(cells, known, SIZE)
+    views = [np.rot90(side, turns, (1, 2)) for side in (models, models[:, :, ::-1]) for turns in range(4)]
+    shifts = np.lib.stride_tricks.sliding_window_view(
+        _edges(cells, asked, SIZE + 2 * play), (SIZE, SIZE), (1, 2)
+    )
+    products = _unit(shifts) @ _unit(np.stack(views)).T
+    return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
+
+
+def _edges(cells: Cells, places: Sequence[Point], side: int) -> Array:
+    """Outlines, as these are the same in every colour."""
+    strip = np.concatenate([cells.close_up(place, SIZE, side + 4) for place in places])
+    blue, green, red = cv2.split(cv2.morphologyEx(strip, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    strength = np.sqrt(cv2.max(cv2.max(blue, green), red), dtype=np.float32)
+    return np.asarray(cv2.GaussianBlur(strength, (3, 3), 0).reshape(-1, side + 4, side + 4)[:, 2:-2, 2:-2])
+
+
+def _unit(patches: Array) -> Array:
+    rows = patches.reshape(-1, SIZE * SIZE)
+    rows = rows - rows.mean(axis=1, keepdims=True)
+    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None])
