@@ -6,14 +6,19 @@ from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, settings
-from platformdirs import user_cache_path
+
+from arrowoutd import games
+from arrowoutd.games import compiled, precompile
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 # Shared by every test, so that each loop is compiled once.
-os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("arrowoutd") / "numba"))
+os.environ["NUMBA_CACHE_DIR"] = str(precompile.cache_folder())
+# In this process the clock must not decide which code a test runs. games/test_compiled.py interprets.
+for name in games.NAMES:
+    compiled.stop_interpreting(name)
 
 
 @pytest.fixture(autouse=True)

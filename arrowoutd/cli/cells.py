@@ -35,14 +35,14 @@ def _number(meaning: str, low: float, high: float, *names: str) -> object:
 def run(file: FileArgument = None, config: ConfigOption = None) -> None:
     """Print `x y colour` for each query of a scenario."""
     from arrowoutd.games.cells.board import MOST_CELLS
-    from arrowoutd.games.cells.simulation import Simulation, require_within
+    from arrowoutd.games.cells.simulation import Simulation, require_within, simulate
 
     limit = settings_or_exit(config).of("cells").max_work
     with _reported(file):
         board = _read(file, MOST_CELLS)
         require_within(board, board.steps, limit, ADVICE)
     with _progress(board, board.steps) as report:
-        answers = Simulation(board, report).answers()
+        answers = simulate(board, board.steps, report, Simulation.answers)
     sys.stdout.writelines(f"{x} {y} {colour}\n" for x, y, colour in answers)
 
 
@@ -89,7 +89,7 @@ def view(
     from arrowoutd.games.cells.board import step_at
     from arrowoutd.games.cells.film import MOST_SHOWN, Camera
     from arrowoutd.games.cells.page import viewer
-    from arrowoutd.games.cells.simulation import Simulation, require_within
+    from arrowoutd.games.cells.simulation import require_within, simulate
 
     limit = settings_or_exit(config).of("cells").max_work
     output = output or sidecars.path_of(file or Path("cells"), sidecars.PAGE)
@@ -103,7 +103,7 @@ def view(
             last = int(step_at(start + (DEFAULT_SECONDS if seconds is None else seconds)))
         require_within(board, last, limit, ADVICE)
         with _progress(board, last) as report:
-            film = Camera(Simulation(board, report), first, last).run_to(last)
+            film = simulate(board, last, report, lambda run: Camera(run, first, last).run_to(last))
     with _reported(output):
         sidecars.write_atomically(output, viewer(board, film).encode(), like=file.stat() if file else None)
     typer.echo(output)

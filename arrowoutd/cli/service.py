@@ -93,12 +93,12 @@ def _text(service: "Manager", folders: list[Path] | None, config: Path | None, s
 
 
 def _compile(settings: "Settings") -> None:
-    """Into the cache that the service reads, so that not even its very first drop waits."""
+    """Into the cache that the service reads, so that even its very first drop is answered at full speed."""
     from arrowoutd.daemon.pool import games_in_use
-    from arrowoutd.pipeline import warm_up
+    from arrowoutd.games.precompile import compile_now
 
     typer.echo("Compiling the solvers, which may take a minute the first time.")
-    warm_up(settings.model_copy(update={"games": games_in_use(settings)}))
+    compile_now(games_in_use(settings))
 
 
 def _fault_of(command: list[str]) -> str | None:

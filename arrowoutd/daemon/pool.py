@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Coroutine
+from contextlib import suppress
 from multiprocessing import Pipe
 from typing import Any
 
@@ -15,6 +16,7 @@ from loguru import logger
 
 from arrowoutd.daemon.messages import Done, Held, Task
 from arrowoutd.daemon.threads import in_thread
+from arrowoutd.games import precompile
 from arrowoutd.settings import Settings
 from arrowoutd.settings.daemon import WatchSettings
 
@@ -64,9 +66,8 @@ class Worker:
             )
         self.idle_since = time.monotonic()
 
-    def warm_up(self, settings: Settings, games: tuple[str, ...]) -> bool:
-        """Returns whether that ran the compiler."""
-        return bool(self.ask(START_S, settings.model_copy(update={"games": games})))
+    def warm_up(self, settings: Settings, games: tuple[str, ...]) -> None:
+        self.ask(START_S, settings.model_copy(update={"games": games}))
 
     def ask(self, timeout_s: float, message: object, data: bytes | None = None) -> Any:
         try:
@@ -94,7 +95,8 @@ class Pool:
         self._starting: set[Worker] = set()
         self._keeper: Worker | None = None
         self._keeper_games: tuple[str, ...] = ()
-        self._has_compiled = False
+        self._wanted_games: tuple[str, ...] = ()
+        self._compiling: asyncio.Task[None] | None = None
         self._waiters: list[tuple[bool, float, asyncio.Future[Worker]]] = []
         self._chores: set[asyncio.Task[None]] = set()
         self._failed_starts = 0
@@ -102,10 +104,22 @@ class Pool:
 
     @property
     def warm(self) -> bool:
+        """Every game answers at full speed."""
+        return self._has_keeper and self._keeper_games == self._wanted_games
+
+    @property
+    def _has_keeper(self) -> bool:
         return self._keeper is not None and self._keeper not in self._starting
 
     async def solve(self, task: Task, data: bytes, *, live: bool) -> Done | Held:
         """Raises `WorkerDied`, `WorkerTimedOut`, or the `OSError` that the worker met."""
+        if (compiling := self._compiling) and not compiling.done():
+            with suppress(WorkerTimedOut):  # the limit is meant for compiled code
+                return await self._solve(task, data, live)
+            await asyncio.wait([compiling])
+        return await self._solve(task, data, live)
+
+    async def _solve(self, task: Task, data: bytes, live: bool) -> Done | Held:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
         self._waiters.append((not live, time.monotonic(), turn))
         self._hand_out()
@@ -128,23 +142,43 @@ class Pool:
 
     def tend(self) -> None:
         """Called regularly: keep one worker warm and let the other idle ones go."""
-        if self._keeper_games != games_in_use(self.settings):
-            self._keeper = None
+        if (wanted := games_in_use(self.settings)) != self._wanted_games:
+            self._change_games(wanted)
         for worker in list(self._idle):
-            spare = self.warm and worker is not self._keeper and time.monotonic() - worker.idle_since > IDLE_S
-            if spare or worker.process.poll() is not None:
+            spare = self._has_keeper and worker is not self._keeper
+            if (spare and time.monotonic() - worker.idle_since > IDLE_S) or worker.process.poll() is not None:
                 self._dismiss(worker)
         if self._keeper is None:
-            self._keeper_games = games_in_use(self.settings)
             self._keeper = self._start(self._keeper_games)
         self._hand_out()
 
     async def close(self) -> None:
         self._no_start_before = math.inf
+        if self._compiling:
+            self._compiling.cancel()
         for worker in list(self._workers):
             self._dismiss(worker)
         if self._chores:
             await asyncio.wait(self._chores, timeout=2)
+
+    def _change_games(self, wanted: tuple[str, ...]) -> None:
+        """Games that are not compiled yet are left out of the keeper's warm-up, and interpreted meanwhile."""
+        if self._compiling:
+            self._compiling.cancel()
+        cold = [name for name in wanted if not precompile.is_compiled(name)]
+        self._keeper, self._wanted_games = None, wanted
+        self._keeper_games = tuple(name for name in wanted if name not in cold)
+        self._compiling = self._in_background(self._compile(cold)) if cold else None
+
+    async def _compile(self, names: list[str]) -> None:
+        logger.info("Compiling the solvers for {}, once; until then they are slower", ", ".join(names))
+        with suppress(OSError), precompile.start(names, detached=False) as compiler:
+            try:
+                await in_thread(compiler.wait)
+            finally:
+                compiler.kill()
+        # If that failed, the new keeper compiles for itself.
+        self._keeper, self._keeper_games = None, self._wanted_games
 
     def _hand_out(self) -> None:
         self._waiters = sorted((w for w in self._waiters if not w[2].done()), key=lambda waiter: waiter[:2])
@@ -158,11 +192,11 @@ class Pool:
         if self._waiters:
             in_backlog, since, _ = self._waiters[0]
             stuck = not in_backlog and time.monotonic() - since > STUCK_S
-            # A keeper that is warming up may be compiling for a long while, so nobody counts on it.
+            # A keeper takes longer to warm up than another worker to start, so nobody counts on it.
             coming = self._starting - {self._keeper}
             serving = len(self._workers - self._starting) + len(coming)
             if len(coming) < len(self._waiters) and serving < worker_limit(self.settings.watch) + stuck:
-                self._start(self._keeper_games if self.warm else ())
+                self._start(self._keeper_games if self._has_keeper else ())
 
     def _start(self, games: tuple[str, ...]) -> Worker | None:
         if time.monotonic() < self._no_start_before:
@@ -179,7 +213,7 @@ class Pool:
 
     async def _admit(self, worker: Worker, games: tuple[str, ...]) -> None:
         try:
-            compiled = await in_thread(worker.warm_up, self.settings, games)
+            await in_thread(worker.warm_up, self.settings, games)
         except (WorkerDied, WorkerTimedOut) as error:
             if worker in self._workers:
                 self._dismiss(worker)
@@ -187,12 +221,8 @@ class Pool:
             return
         self._starting.discard(worker)
         self._failed_starts, self.problem = 0, None
-        if worker is self._keeper:
-            # Only a fresh process is rid of the compiler's memory.
-            if compiled and not self._has_compiled:
-                self._keeper, self._has_compiled = None, True
-            else:
-                logger.info("Ready for {}", ", ".join(games))
+        if worker is self._keeper and self.warm:
+            logger.info("Ready for {}", ", ".join(games))
         self._release(worker)
 
     def _failed_to_start(self, error: Exception) -> None:
@@ -215,7 +245,8 @@ class Pool:
             self._keeper = None
         self._in_background(in_thread(worker.stop))
 
-    def _in_background(self, chore: Coroutine[Any, Any, None]) -> None:
+    def _in_background(self, chore: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+        return task

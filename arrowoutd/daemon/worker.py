@@ -4,18 +4,15 @@ import gc
 import os
 import signal
 import sys
-import threading
-import time
 import traceback
-from contextlib import suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from arrowoutd import games, pipeline, sidecars
 from arrowoutd.daemon.ledger import NO_HEIC
 from arrowoutd.daemon.memory import give_back_memory
 from arrowoutd.daemon.messages import Done, Held, Task
 from arrowoutd.daemon.scan import signature_of
+from arrowoutd.games.precompile import end_with_parent
 from arrowoutd.inputs import read_input
 from arrowoutd.result import Failure, Input, Outcome, Refusal
 from arrowoutd.settings import Settings
@@ -25,10 +22,9 @@ _MAY_BE_INCOMPLETE = ("empty_file", "incomplete_file", "not_a_picture", "short_f
 
 
 def serve(connection: Connection) -> None:
-    started = time.time()
     _warm_up(connection.recv())
     gc.freeze()  # or a full collection would walk all of numba in the middle of an answer
-    connection.send(_has_compiled_since(started))
+    connection.send(None)
     while True:
         if not connection.poll(REST_S):
             give_back_memory()
@@ -46,14 +42,6 @@ def _warm_up(settings: Settings) -> None:
             pipeline.warm_up(settings.model_copy(update={"games": (name,)}))
         except Exception:  # one broken game must not take the others with it
             traceback.print_exc()
-
-
-def _has_compiled_since(moment: float) -> bool:
-    with suppress(KeyError, OSError):
-        return any(
-            index.stat().st_mtime > moment for index in Path(os.environ["NUMBA_CACHE_DIR"]).rglob("*.nbi")
-        )
-    return False
 
 
 def _answer_or_report(task: Task, data: bytes) -> Done | Held:
@@ -96,17 +84,11 @@ def _has_changed(task: Task, data: bytes) -> bool:
         return True
 
 
-def _die_with_supervisor() -> None:
-    """The supervisor holds the other end of stdin and never writes, so this read ends when it does."""
-    os.read(0, 1)
-    os._exit(0)
-
-
 if __name__ == "__main__":
     # Signals sent to the whole service are the supervisor's to act on.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
-    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    end_with_parent()
     try:
         serve(Connection(int(sys.argv[1])))
     except (EOFError, ConnectionError):

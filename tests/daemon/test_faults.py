@@ -99,8 +99,8 @@ def test_a_worker_that_cannot_start_is_shown_and_blames_no_input(start, folder):
     assert names_in(folder) == ["a.board.yaml"]
 
 
-def test_a_first_drop_is_not_stuck_behind_the_compiler(start, folder):
-    daemon = start(folder, staged="endless-compile")
+def test_a_first_drop_is_not_stuck_behind_the_warm_up(start, folder):
+    daemon = start(folder, staged="endless-warm-up")
     assert result_of(drop(folder / "a.png", sample())).status == "solved"
     assert not daemon.state.warm
 

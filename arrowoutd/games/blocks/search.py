@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arrowoutd.games.blocks.bits import Bits, Wide, join, lowest, side, some, split, without_lowest, words
+from arrowoutd.games.blocks.bits import Bits, join, lowest, side, some, split, without_lowest
 from arrowoutd.games.blocks.pieces import Piece, cells_of
-from arrowoutd.games.compiled import compiled
+from arrowoutd.games.compiled import compiled, interpreting
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
@@ -32,11 +32,16 @@ def pack(rows: Sequence[str], size: int) -> int:
 
 
 def native(board: int, size: int) -> Bits:
-    return words(board).low if size == 8 else words(board)
+    """The board as the kernels hold it just now."""
+    if interpreting():
+        return board
+    from arrowoutd.games.blocks.machine_words import in_words
+
+    return in_words(board, size)
 
 
 def board_at(boards: Array, index: int, size: int) -> Bits:
-    return boards[0, index] if size == 8 else Wide(*boards[:, index])
+    return native(join(0, *boards[:, index].tolist()), size)
 
 
 def moves_of(plan: int, count: int, size: int) -> list[tuple[int, Cell]]:
@@ -45,11 +50,14 @@ def moves_of(plan: int, count: int, size: int) -> list[tuple[int, Cell]]:
     return [(move >> CELL_BITS & 3, divmod(move & CELL_MASK, size)[::-1]) for move in moves]
 
 
-@cache
 def rules_for(size: int, boxes: bool) -> Rules:
+    return Rules(size, *(native(mask, size) for mask in _masks(size, boxes)))
+
+
+@cache
+def _masks(size: int, boxes: bool) -> list[int]:
     corners = ["#..#..#..", "", ""] * 3 if boxes else []
-    masks = (["#" * size] * size, ["#" * size], ["#"] * size, corners)
-    return Rules(size, *(native(pack(rows, size), size) for rows in masks))
+    return [pack(rows, size) for rows in (["#" * size] * size, ["#" * size], ["#"] * size, corners)]
 
 
 def piece_table(pieces: Sequence[Piece], size: int) -> Array:
@@ -58,9 +66,9 @@ def piece_table(pieces: Sequence[Piece], size: int) -> Array:
 
 
 @lru_cache(maxsize=512)
-def _piece_words(piece: Piece, size: int) -> tuple[np.uint64, ...]:
+def _piece_words(piece: Piece, size: int) -> tuple[int, ...]:
     corners = ["#" * (size + 1 - len(piece[0]))] * (size + 1 - len(piece))
-    return (*words(pack(piece, size)), *words(pack(corners, size)))
+    return (*split(pack(piece, size)), *split(pack(corners, size)))
 
 
 @compiled
@@ -123,7 +131,7 @@ def _extend(boards: Array, plans: Array, made: int, tray: Array, rules: Rules) -
     next_boards, next_plans = np.empty((2, room), np.uint64), np.empty(room, np.int64)
     found = 0
     for index in range(len(plans)):
-        board, plan = join(like, boards[0, index], boards[1, index]), plans[index]
+        board, plan = join(like, boards[0, index], boards[1, index]), int(plans[index])
         used = 0
         for move in range(made):
             used |= 1 << (plan >> (move * MOVE_BITS + CELL_BITS) & 3)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, field_serializer, model_validator
 
+from arrowoutd.games.compiled import without_waiting
 from arrowoutd.schema import Strict
 from arrowoutd.vision.picture import Array
 
@@ -93,7 +94,7 @@ class Board(Strict):
                 message = f"there is no cell {cell}; the cells are numbered 0 to {len(self.cells) - 1}"
                 raise Misfit("unknown_cell", message, "queries", query)
         self._require_inside()
-        self._require_apart()
+        without_waiting("cells", self._require_apart)
         return self
 
     def _require_inside(self) -> None:

@@ -8,10 +8,12 @@ from arrowoutd.games.cells.page import viewer
 from arrowoutd.games.cells.parse import parse
 from arrowoutd.games.cells.settings import Settings
 from arrowoutd.games.cells.solve import solve
+from arrowoutd.games.compiled import stop_interpreting
 from arrowoutd.games.protocol import Game
 
 
 def _warm_up() -> None:
+    stop_interpreting("cells")
     solve(parse("2 2  1  1 1 0.5 0 r  1  1 0"), Settings())
 
 

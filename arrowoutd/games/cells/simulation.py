@@ -1,16 +1,23 @@
 """One run of the engine, with the answers that it passes on the way."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
+from arrowoutd.games.cells import engine
 from arrowoutd.games.cells.board import LETTERS, Board
+from arrowoutd.games.compiled import foresee, without_waiting
 from arrowoutd.result import Refusal
 from arrowoutd.vision.picture import Array
 
 LEAST_COUNTED = 100
 """Fewer cells or steps than this count as this many: starting up and stepping have their own cost."""
 WORK_PER_REPORT = 100_000
+INTERPRETED_S = 20e-6
+"""The least that one step of one cell takes without the compiler."""
+
+T = TypeVar("T")
 
 State = tuple[Array, Array]
 """Each cell's centre and colour, by cell number."""
@@ -26,10 +33,8 @@ def require_within(board: Board, steps: int, limit: int, advice: str) -> None:
 class Simulation:
     def __init__(self, board: Board, report: Callable[[int], None] = lambda steps: None) -> None:
         """`report` hears the number of steps done, many times a second."""
-        from arrowoutd.games.cells import engine
-
         self.board, self.step, self._report = board, 0, report
-        self._world, self._advance = engine.create(board), engine.advance
+        self._world = engine.create(board)
         self._order = np.argsort(board.query_steps, kind="stable")
         self._steps = board.query_steps[self._order]
         self._cells = np.array([cell for _, cell in board.queries], np.int64)[self._order]
@@ -43,7 +48,7 @@ class Simulation:
 
     def _run(self, until: int) -> None:
         due = slice(np.searchsorted(self._steps, self.step), None)
-        self._advance(self._world, until, self._steps[due], self._cells[due], self._answers[due])
+        engine.advance(self._world, until, self._steps[due], self._cells[due], self._answers[due])
         self.step = until
 
     def state(self) -> State:
@@ -55,3 +60,13 @@ class Simulation:
         self.run_to(self.board.steps)
         rows = self._answers[np.argsort(self._order)].tolist()
         return [(x, y, LETTERS[int(colour)]) for x, y, colour in rows]
+
+
+def simulate(board: Board, steps: int, report: Callable[[int], None], use: Callable[[Simulation], T]) -> T:
+    """Hands `use` a new simulation to run for about so many steps, and again if the first is too slow."""
+
+    def run() -> T:
+        foresee(len(board.cells) * steps * INTERPRETED_S)
+        return use(Simulation(board, report))
+
+    return without_waiting("cells", run)

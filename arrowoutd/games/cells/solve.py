@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field, SkipValidation
 from arrowoutd.games.cells.board import Board
 from arrowoutd.games.cells.film import Camera, Film, require_showable
 from arrowoutd.games.cells.settings import Settings
-from arrowoutd.games.cells.simulation import Simulation, State, require_within
+from arrowoutd.games.cells.simulation import Simulation, State, require_within, simulate
+from arrowoutd.games.compiled import interpreting
 from arrowoutd.games.protocol import Answer
 from arrowoutd.result import Refusal
 
@@ -36,7 +37,11 @@ def solve(board: Board, settings: Settings) -> Solution:
     steps = board.steps
     require_showable(board)
     require_within(board, steps, settings.watched_max_work, ADVICE)
-    simulation = Simulation(board, _pace_keeper(steps, settings.watched_max_s))
+    return simulate(board, steps, _pace_keeper(steps, settings.watched_max_s), _filmed)
+
+
+def _filmed(simulation: Simulation) -> Solution:
+    board, steps = simulation.board, simulation.board.steps
     camera = Camera(simulation, 0, steps)
     camera.run_to(steps - 1)
     before = simulation.state()
@@ -50,6 +55,8 @@ def _pace_keeper(steps: int, limit: float) -> Callable[[int], None]:
     first: list[tuple[int, float]] = []
 
     def report(done: int) -> None:
+        if interpreting():  # that has a time limit of its own, and its pace says nothing
+            return
         now = time.thread_time()
         if not first:
             first.append((done, now))  # timed from here, so that loading the compiled code doesn't count

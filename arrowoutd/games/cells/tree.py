@@ -113,7 +113,7 @@ def refit(discs: Array, first: Array, boxes: Array) -> None:
 def follow(discs: Array, boxes: Array, slot: int, axis: int) -> None:
     """Stretch the boxes over a cell that has moved along an axis."""
     leaves = len(boxes) // 2
-    node = leaves + ((slot + 1) * leaves - 1) // len(discs)
+    node = leaves + ((int(slot) + 1) * leaves - 1) // len(discs)
     low, high = discs[slot, axis] - discs[slot, RADIUS], discs[slot, axis] + discs[slot, RADIUS]
     while node and (low < boxes[node, axis] or high > boxes[node, axis + 2]):
         boxes[node, axis] = min(boxes[node, axis], low)

@@ -107,7 +107,7 @@ def build_graph(
     starts = np.zeros(len(order) + 2, np.int64)
     starts[1] = 1
     keys, links, table = np.zeros(1024, np.int64), np.empty(2048, np.int64), np.empty(256, np.int64)
-    left, slot = room.copy(), np.zeros(len(cells), np.int8)
+    left, slot = room.copy(), np.zeros(len(cells), np.int64)
     touched = np.empty((8, 3), np.int64)
     slots_used, states = 0, 1
     for layer in range(len(order)):
@@ -152,7 +152,7 @@ def build_graph(
                 links[2 * state + mine] = DEAD_END
                 if not fits:
                     continue
-                key = (keys[state] + mine * one_more) & ~finished
+                key = int((keys[state] + mine * one_more) & ~finished)
                 bucket = ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 32) & (buckets - 1)
                 while table[bucket] != DEAD_END and keys[table[bucket]] != key:
                     bucket = (bucket + 1) & (buckets - 1)

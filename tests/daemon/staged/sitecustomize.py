@@ -11,7 +11,7 @@ STAGED = os.environ.get("STAGED", "").split()
 if "arrowoutd.daemon.worker" in sys.orig_argv:
     from arrowoutd import pipeline
 
-    process, warm_up = pipeline.process, pipeline.warm_up
+    process = pipeline.process
 
     def faulty_process(name, data, *arguments):
         if b"# crash" in data:
@@ -29,10 +29,22 @@ if "arrowoutd.daemon.worker" in sys.orig_argv:
         return process(name, data, *arguments)
 
     pipeline.process = faulty_process
-    if "endless-compile" in STAGED:
+    if "endless-warm-up" in STAGED:
         pipeline.warm_up = lambda settings: time.sleep(3600)
     if "broken-worker" in STAGED:
         os._exit(3)
+
+if "arrowoutd.games.precompile" in sys.orig_argv and "gated-compiler" in STAGED:
+    from arrowoutd import games
+
+    load = games.load
+
+    def load_after_gate(name):
+        while not Path(os.environ["GATE"]).exists():
+            time.sleep(0.05)
+        return load(name)
+
+    games.load = load_after_gate
 
 if "no-heic" in STAGED:
     sys.modules["pillow_heif"] = None
