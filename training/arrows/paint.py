@@ -66,7 +66,10 @@ def paint_arrows(rng: Random, pen: Pen, snakes: list[Snake], skin: Skin) -> None
         pen.draw(figure.shapes, figure.colour)
         if skin.mark_shadow and skin.kind == "tile" and not skin.core:
             pen.draw(figure.details, mix(figure.colour, BLACK, 0.35), shift=skin.mark_shadow)
-        pen.draw(figure.details, figure.mark)
+        if skin.mark_outline and not skin.core:
+            pen.draw(figure.details, opposite(figure.colour), skin.mark_outline)
+        hollow = skin.mark_outline > 0.027 and not skin.core
+        pen.draw(figure.details, figure.colour if hollow else figure.mark)
     if skin.relief and figures:
         effects.relief(rng, pen, [shape for figure in figures for shape in figure.shapes], skin.relief)
 

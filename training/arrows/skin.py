@@ -113,6 +113,7 @@ class Skin:
             0.35 if self.kind == "tile" else 0.2 if fat or self.one_cell else 0, 0.04, 0.5
         )
         self.mark_shadow = sometimes(0.2, 0.015, 0.04) * complex(rng.random(), 1)
+        self.mark_outline = sometimes(0.14 * (self.kind == "tile"), 0.015, 0.035)
         self.head_shade = (rng.choice((WHITE, BLACK, any_colour(rng))), sometimes(0.07, 0.2, 0.7))
 
     def _choose_rules(self, rng: Random) -> None:
@@ -134,4 +135,4 @@ class Skin:
             self.glow
         ) = 0
         self.shadow, self.stripes, self.fletching, self.head_shade = 0, 0, False, (ink, 0)
-        self.halo = self.relief = self.knots = self.dimmed = 0
+        self.mark_outline = self.halo = self.relief = self.knots = self.dimmed = 0

@@ -4,12 +4,9 @@ from arrowoutd.games.arrows.board import Board
 from arrowoutd.games.arrows.check import check
 from arrowoutd.games.arrows.draw import draw
 from arrowoutd.games.arrows.page import page
-from arrowoutd.games.arrows.reading.read import read, warm_up
+from arrowoutd.games.arrows.reading.read import glance, read, warm_up
 from arrowoutd.games.arrows.solve import solve
 from arrowoutd.games.protocol import Game, Reader
-
-# Only the scout can tell arrows from the rest, so games whose cheap glance is sure go first.
-UNSURE = 0.65
 
 GAME = Game(
     board_type=Board,
@@ -17,6 +14,6 @@ GAME = Game(
     check=check,
     draw=draw,
     page=page,
-    reader=Reader(glance=lambda _: UNSURE, read=read),
+    reader=Reader(glance=glance, read=read),
     warm_up=warm_up,
 )

@@ -51,7 +51,7 @@ class _Edge:
     whole: Extent
     side: Side
 
-    @property
+    @cached_property
     def axis(self) -> int:
         return int(self.side in "NS")
 
@@ -59,12 +59,12 @@ class _Edge:
     def outward(self) -> int:
         return STEP[self.side][self.axis]
 
-    @property
+    @cached_property
     def line(self) -> int:
         """The board's outermost row or column."""
         return self.whole.box[self.axis + 2] - 1 if self.outward > 0 else self.whole.box[self.axis]
 
-    @property
+    @cached_property
     def depth(self) -> float:
         """From that line to the picture's edge, in pitches."""
         lattice, size = self.whole.cells.lattice, self.whole.cells.picture.pixels.shape[1 - self.axis]
@@ -76,6 +76,8 @@ class _Edge:
         """The cells near this edge whose ink the network sees cut off."""
         cells = self.whole.cells
         likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
+        if not likely.any():
+            return set()
         # A whole head that nearly touches a card's border looks cut off, and is not.
         for path in self.whole.clear:
             if self.side in path.direction and self.depth >= NEAR_EDGE:

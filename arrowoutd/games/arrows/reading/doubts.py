@@ -117,13 +117,11 @@ def _in_flight(extent: Extent, ink: Ink) -> Doubt:
             straight.append(path)
             if all(free[y + 2 + k * dy, x + 2 + k * dx] for k in (1, 2)):
                 loose.append(path)
-    if len(straight) >= 4:
+    if loose and len(straight) >= 4:
         reach = ch.CELL_PIXELS * 5 // 8
-        usual = np.median([ink.along(path)[reach + 2 : -reach - 2] for path in straight[:40]], axis=0)
+        usual = np.median([ink.along(path)[reach + 2 : -reach - 2] for path in straight[:15]], axis=0)
         for path in loose:
-            errors = cv2.matchTemplate(
-                ink.along(path)[2:-2].astype(np.float32), usual.astype(np.float32), cv2.TM_SQDIFF
-            )
+            errors = cv2.matchTemplate(ink.along(path)[2:-2], usual.astype(np.uint8), cv2.TM_SQDIFF)
             at_rest = errors[reach - MOST_SLIP + 1 : reach + MOST_SLIP].min()
             spots[path.cells[0][::-1]] = (
                 abs(errors.argmin() - reach) > MOST_SLIP and errors.min() < 0.45 * at_rest

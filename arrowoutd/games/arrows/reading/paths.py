@@ -6,7 +6,9 @@ more the next best reading of it would cost.
 
 import math
 from dataclasses import dataclass
+from operator import itemgetter
 
+import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
@@ -15,6 +17,7 @@ from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
+Link = tuple[int, int]
 DIRECTIONS = list(STEP)
 STEPS = list(STEP.values())
 DOUBTFUL = 5.0
@@ -53,6 +56,8 @@ def trace_paths(cells: Cells, hidden: Array) -> list[Path]:
 
 
 class _Graph:
+    """Its nodes are the numbers of the cells that hold an arrow."""
+
     def __init__(self, cells: Cells, hidden: Array) -> None:
         links = cells.logits[..., ch.LINKS]
         east = (links[:, :-1, 1] + links[:, 1:, 3]) / 2
@@ -62,29 +67,39 @@ class _Graph:
         vouch = np.pad(np.clip(np.minimum(links, odds[..., None]), 0, None) / 2, ((1, 1), (1, 1), (0, 0)))
         odds = odds + vouch[2:, 1:-1, 0] + vouch[1:-1, :-2, 1] + vouch[:-2, 1:-1, 2] + vouch[1:-1, 2:, 3]
         taken = (odds > 0) & ~hidden
-        self.odds, self.heads = _by_cell(odds, taken), _by_cell(cells.logits[..., ch.HEAD], taken)
-        beyond = np.pad(hidden, 1)
-        beyond = np.stack([beyond[:-2, 1:-1], beyond[1:-1, 2:], beyond[2:, 1:-1], beyond[1:-1, :-2]], axis=2)
-        leaves = np.where(beyond, links, -np.inf).max(axis=2)
-        self.leaves = _by_cell(leaves, taken & (leaves > -DOUBTFUL))
-        self.joined: dict[Cell, set[Cell]] = {cell: set() for cell in self.odds}
-        self.doubtful: dict[tuple[Cell, Cell], float] = {}
+        y, x = np.nonzero(taken)
+        number = np.cumsum(taken).reshape(taken.shape) - 1
+        self.cells: list[Cell] = list(zip(x.tolist(), y.tolist(), strict=True))
+        self.odds: list[float] = odds[y, x].tolist()
+        self.heads: list[float] = cells.logits[y, x, ch.HEAD].tolist()
+        beyond = np.pad(hidden, 1)[y[:, None] + [0, 1, 2, 1], x[:, None] + [1, 2, 1, 0]]
+        self.leaves: list[float] = np.where(beyond, links[y, x], -np.inf).max(axis=1).tolist()
+        self.joined: list[list[int]] = [[] for _ in self.cells]
+        self.doubtful: dict[Link, float] = {}
         for evidence, (dx, dy) in ((east, (1, 0)), (south, (0, 1))):
             rows, columns = evidence.shape
             both = taken[:rows, :columns] & taken[dy:, dx:] & (evidence > -DOUBTFUL)
-            for (x, y), logit in _by_cell(evidence, both).items():
-                link = ((x, y), (x + dx, y + dy))
-                if logit > 0:
-                    self._flip(link)
-                if logit < DOUBTFUL:
-                    self.doubtful[link] = abs(logit)
+            pairs, logits = (
+                np.column_stack([number[:rows, :columns][both], number[dy:, dx:][both]]),
+                evidence[both],
+            )
+            for a, b in zip(*pairs[logits > 0].T.tolist(), strict=True):
+                self.joined[a].append(b)
+                self.joined[b].append(a)
+            weak = logits < DOUBTFUL
+            self.doubtful.update(
+                zip(map(tuple, pairs[weak].tolist()), np.abs(logits[weak]).tolist(), strict=True)
+            )
+        lone = np.zeros_like(taken, np.uint8)
+        lone[taken] = [not others for others in self.joined]
+        cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+        self.amid_tiles: list[int] = cv2.erode(lone, cross, borderValue=(0,))[taken].tolist()
 
-    def _flip(self, link: tuple[Cell, Cell]) -> None:
-        a, b = link
-        self.joined[a] ^= {b}
-        self.joined[b] ^= {a}
+    def _flip(self, link: Link) -> None:
+        for a, b in (link, link[::-1]):
+            self.joined[a] = list(set(self.joined[a]) ^ {b})
 
-    def _group(self, start: Cell) -> list[Cell]:
+    def _group(self, start: int) -> list[int]:
         """The cells joined to one; in their order along the path if that one is an end."""
         group, seen = [start], {start}
         for cell in group:
@@ -94,23 +109,24 @@ class _Graph:
                     group.append(other)
         return group
 
-    def _choices(self, group: list[Cell]) -> list[tuple[float, Cell | None]]:
+    def _choices(self, group: list[int]) -> list[tuple[float, int | None]]:
         """The cost of each place for the head, the cheapest first. None is out of sight."""
-        ends = [cell for cell in group if len(self.joined[cell]) < 2]
-        unclaimed = sum(head for cell in group if (head := self.heads[cell]) > 0)
-        if faults := sum(len(self.joined[cell]) > 2 for cell in group) + (not ends):
-            return [(BROKEN * faults + max(0, unclaimed - max(self.heads[cell] for cell in group)), None)]
-        choices: list[tuple[float, Cell | None]] = [(unclaimed - self.heads[end], end) for end in ends]
-        if exits := [self.leaves[end] for end in ends if end in self.leaves]:
-            choices.append((unclaimed + max(0, -max(exits)), None))
-        return sorted(choices, key=lambda choice: choice[0])
+        joined, heads = self.joined, self.heads
+        ends = [cell for cell in group if len(joined[cell]) < 2]
+        unclaimed = sum([heads[cell] for cell in group if heads[cell] > 0])
+        if faults := len([cell for cell in group if len(joined[cell]) > 2]) + (not ends):
+            return [(BROKEN * faults + max(0, unclaimed - max(heads[cell] for cell in group)), None)]
+        choices: list[tuple[float, int | None]] = [(unclaimed - heads[end], end) for end in ends]
+        if (leaves := max(self.leaves[ends[0]], self.leaves[ends[-1]])) > -DOUBTFUL:
+            choices.append((unclaimed + max(0, -leaves), None))
+        return sorted(choices, key=itemgetter(0))
 
-    def _cost(self, link: tuple[Cell, Cell]) -> float:
+    def _cost(self, link: Link) -> float:
         first = self._group(link[0])
         groups = [first] if link[1] in first else [first, self._group(link[1])]
         return sum(self._choices(group)[0][0] for group in groups)
 
-    def _price_of_flip(self, link: tuple[Cell, Cell]) -> float:
+    def _price_of_flip(self, link: Link) -> float:
         before = self._cost(link)
         self._flip(link)
         after = self._cost(link)
@@ -124,12 +140,13 @@ class _Graph:
                 self.doubtful[link] *= -1
 
     def paths(self) -> list[Path]:
-        owner: dict[Cell, Path] = {}
+        owner: dict[int, Path] = {}
         paths = []
-        for start in sorted(self.joined, key=lambda cell: len(self.joined[cell]) > 1):
+        ends = [cell for cell, others in enumerate(self.joined) if len(others) < 2]
+        for start in (*ends, *range(len(self.cells))):
             if start not in owner:
-                paths.append(self._path(self._group(start)))
-                owner.update(dict.fromkeys(paths[-1].cells, paths[-1]))
+                paths.append(self._path(group := self._group(start)))
+                owner.update(dict.fromkeys(group, paths[-1]))
         for link, evidence in self.doubtful.items():
             # Two flips may be cheap where each alone breaks a rule, so the rules vouch only for so much.
             price = min(self._price_of_flip(link), evidence + 1.5 * DOUBTFUL)
@@ -137,26 +154,20 @@ class _Graph:
                 owner[cell].lower(price, "which cells it runs through")
         return paths
 
-    def _path(self, group: list[Cell]) -> Path:
+    def _path(self, group: list[int]) -> Path:
         (cost, head), *others = self._choices(group)
-        path = Path(group if head in (group[0], None) else group[::-1], math.inf, "", head is not None)
+        cells = [self.cells[cell] for cell in (group if head in (group[0], None) else group[::-1])]
         # A head speaks for the cells of its path, and a crowd of tiles for one in its midst.
-        x, y = group[0]
-        tiles_around = (self.joined.get((x + dx, y + dy)) == set() for dx, dy in STEPS)
-        vouched = 2 * (head is not None and (len(group) > 1 or sum(tiles_around) >= 4))
-        path.lower(min(self.odds[cell] for cell in group) + vouched, "whether it is an arrow")
+        vouched = 2 * (head is not None and (len(group) > 1 or self.amid_tiles[head]))
+        margin = min(map(self.odds.__getitem__, group)) + vouched
+        path = Path(cells, margin, "whether it is an arrow", head is not None)
         if others:
             path.lower(others[0][0] - cost, "which end is its head")
         # A plain head outweighs more: a neighbour's tip or tongue can make a tail look like a faint one.
-        if cost > max(MOST_OVERRULED, 0.45 * self.heads[head] if head else 0):
+        if cost > max(MOST_OVERRULED, 0 if head is None else 0.45 * self.heads[head]):
             path.headed = False
             path.lower(MOST_OVERRULED - cost, "where its one head is")
         return path
-
-
-def _by_cell(values: Array, where: Array) -> dict[Cell, float]:
-    y, x = np.nonzero(where)
-    return dict(zip(zip(x.tolist(), y.tolist(), strict=True), values[y, x].tolist(), strict=True))
 
 
 def _never_facing(heads: list[Cell], evidence: Array) -> Array:

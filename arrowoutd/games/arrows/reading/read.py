@@ -9,7 +9,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells
-from arrowoutd.games.arrows.reading.choice import likely_lattices
+from arrowoutd.games.arrows.reading.choice import CROWD, likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
@@ -17,7 +17,7 @@ from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
 from arrowoutd.games.arrows.reading.extent import Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
-from arrowoutd.games.arrows.reading.scout import Survey, survey
+from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
 from arrowoutd.games.protocol import NotThisGame, Reading
@@ -47,6 +47,12 @@ class Attempt:
     def is_settled(self) -> bool:
         """A few arrows near the edge may look cut off only because the lattice is too coarse."""
         return not self.doubts and not (self.extent.cut and len(self.extent.paths) <= 3)
+
+
+def glance(picture: Picture) -> float:
+    """Never 0: the last few arrows of a game look like any screen's icons until they are read."""
+    weights = survey(picture).nodes[:, WEIGHT]
+    return 0.95 if weights[weights > 0.7].sum() > 3 * CROWD else 0.65
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:

@@ -1,6 +1,7 @@
 """Looks over thumbnails for the corners, ends and glyphs of arrows."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -23,7 +24,17 @@ class Survey:
     """The pitch of a board that shows no nodes even at full size."""
 
 
+_surveys: WeakKeyDictionary[Picture, Survey] = WeakKeyDictionary()
+
+
 def survey(picture: Picture) -> Survey:
+    """Made once for each picture, since the glance and the reading both need it."""
+    if picture not in _surveys:
+        _surveys[picture] = _survey(picture)
+    return _surveys[picture]
+
+
+def _survey(picture: Picture) -> Survey:
     first = 0
     while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
         first += 1
