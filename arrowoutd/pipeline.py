@@ -1,6 +1,6 @@
 """Bytes to a result and its pictures: decode, recognise, read, solve, check. Knows no folders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any, ParamSpec, TypeVar
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from arrowoutd import board_file, games
 from arrowoutd.documents import to_text
-from arrowoutd.games.protocol import NotThisGame
+from arrowoutd.games.protocol import SURE, NotThisGame
 from arrowoutd.inputs import Kind, is_our_picture, kind_of
 from arrowoutd.result import PLEASE_REPORT, Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
@@ -82,12 +82,14 @@ class Job:
         picture = Picture(pixels)
         self.source.width, self.source.height = picture.width, picture.height
         refusals: list[tuple[Refusal, str]] = []
-        for name, read in self._readers(picture, game):
+        for name, read, likeness in self._readers(picture, game):
             try:
                 reading = self.timed("read", read, picture, self.settings.of(name))
             except NotThisGame:
                 continue
             except Refusal as refusal:
+                if likeness >= SURE:
+                    return self.failed(refusal, name)
                 refusals.append((refusal, name))
                 continue
             return self._answer(name, reading.board, picture, reading.debug)
@@ -99,19 +101,20 @@ class Job:
             return self.failed(Refusal("no_puzzle", message, "Show the whole board, with nothing over it."))
         return self.ignored("no puzzle")
 
-    def _readers(self, picture: Picture, game: str | None) -> list[tuple[str, Callable[..., Any]]]:
-        """The games that the picture may show, the likeliest first."""
+    def _readers(self, picture: Picture, game: str | None) -> Iterator[tuple[str, Callable[..., Any], float]]:
+        """The games that the picture may show. One that is sure comes at once, the rest likeliest first."""
         short, long = sorted((picture.width, picture.height))
         if short < MIN_SIDE or long > MAX_ASPECT * short:
-            return []
-        names = (game,) if game else self.settings.games
-        readers = {name: reader for name in names if (reader := games.load(name).reader)}
-        likeness = {
-            name: 1 if game else self.timed("recognise", reader.glance, picture)
-            for name, reader in readers.items()
-        }
-        ranked = sorted(readers, key=lambda name: -likeness[name])
-        return [(name, readers[name].read) for name in ranked if likeness[name] > 0]
+            return
+        unsure = []
+        for name in (game,) if game else self.settings.games:
+            if reader := games.load(name).reader:
+                likeness = 1 if game else self.timed("recognise", reader.glance, picture)
+                if likeness >= SURE:
+                    yield name, reader.read, likeness
+                elif likeness > 0:
+                    unsure.append((name, reader.read, likeness))
+        yield from sorted(unsure, key=lambda entry: -entry[2])
 
     def from_board(self, name: str, board: Any) -> Outcome:
         try:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from arrowoutd import Settings, games
-from arrowoutd.games.protocol import Answer, Game, NotThisGame, Reader, Reading
+from arrowoutd.games.protocol import SURE, Answer, Game, NotThisGame, Reader, Reading
 from arrowoutd.inputs import is_our_picture
 from arrowoutd.pipeline import process, warm_up
 from arrowoutd.result import Refusal
@@ -67,6 +67,17 @@ def test_the_likeliest_game_that_reads_the_picture_answers(run):
         60,
     )
     assert result.timings_ms.keys() == {"decode", "recognise", "read", "solve", "check", "total"}
+
+
+def test_no_other_game_looks_once_one_is_sure(run):
+    late = stand_in(1, reader=Reader(lambda _: pytest.fail("glanced"), None))
+    assert run(unsure=stand_in(0.8), sure=stand_in(SURE), late=late).result.game == "sure"
+
+
+@pytest.mark.parametrize(("likeness", "verdict"), [(SURE, ("failed", "one")), (0.8, ("solved", "other"))])
+def test_another_game_may_answer_only_after_an_unsure_games_refusal(run, likeness, verdict):
+    result = run(one=stand_in(likeness, DOUBT), other=stand_in(0.5)).result
+    assert (result.status, result.game) == verdict
 
 
 def test_a_game_ruled_out_at_a_glance_is_read_only_when_named(run):

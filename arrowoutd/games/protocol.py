@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel
 
@@ -11,6 +13,10 @@ from arrowoutd.vision.picture import Image, Picture
 B = TypeVar("B", bound=BaseModel)
 A = TypeVar("A", bound="Answer")
 S = TypeVar("S", bound=BaseModel)
+T = TypeVar("T")
+
+SURE = 0.9
+"""A glance this high is read before any other game looks, and its refusal is final."""
 
 
 class NotThisGame(Exception):
@@ -40,6 +46,19 @@ class Reader(Generic[B, S]):
     """A few milliseconds on a thumbnail: 0 rules the game out, and the highest of 0..1 is read first."""
     read: Callable[[Picture, S], Reading[B]]
     """Raises `NotThisGame` or `Refusal`."""
+
+
+def once_per_picture(search: Callable[[Picture], T]) -> Callable[[Picture], T]:
+    """Keeps what a glance found for the reading. That must not hold the picture, or neither is freed."""
+    found: WeakKeyDictionary[Picture, T] = WeakKeyDictionary()
+
+    @wraps(search)
+    def remembered(picture: Picture) -> T:
+        if picture not in found:
+            found[picture] = search(picture)
+        return found[picture]
+
+    return remembered
 
 
 @dataclass(frozen=True)

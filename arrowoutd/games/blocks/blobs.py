@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from arrowoutd.games.blocks.grid import chains, strongest
+from arrowoutd.games.blocks.grid import chains
+from arrowoutd.vision.measure import boxes_of, percentile, square, strongest
 from arrowoutd.vision.picture import Array, Image
 
 PITCH = 40
@@ -32,10 +33,6 @@ class Blob:
     @property
     def window(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
-
-
-def square(side: int) -> Array:
-    return np.ones((side, side), np.uint8)
 
 
 def edge_strength(strip: Image) -> Array:
@@ -75,15 +72,13 @@ def _unlike_ground(patch: Image, solid: Array) -> Array:
     if solid.all():
         return solid
     distance = strongest(patch - np.array(cv2.mean(patch, 1 - solid)[:3], np.float32))
-    least = min(0.35 * float(np.percentile(distance[solid > 0], 75)), 35)
+    least = min(0.35 * percentile(distance[solid > 0], 75), 35)
     kept = cv2.morphologyEx((distance > least).astype(np.uint8), cv2.MORPH_CLOSE, square(3), borderValue=0)
     return cv2.drawContours(kept, _holes(kept), -1, 1, cv2.FILLED)
 
 
 def _blobs_of(solid: Array) -> list[Blob]:
-    parts = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    # Holes run the other way round. What stands inside a thick frame is a blob of its own.
-    boxes = [cv2.boundingRect(part) for part in parts if cv2.contourArea(part, oriented=True) < 0]
+    boxes = boxes_of(solid)
     frames = [box for box in boxes if max(box[2:]) >= _LONGEST]
     bounds = _gathered([box for box in boxes if box not in frames])
     bounds += [(x, y, x + w, y + h) for x, y, w, h in frames if min(w, h) < 2.5 * PITCH]

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.blocks.board import BOX
-from arrowoutd.games.blocks.grid import Grid, chains, lines, strongest
+from arrowoutd.games.blocks.grid import Grid, chains, lines
+from arrowoutd.vision.measure import percentile, strongest
 from arrowoutd.vision.picture import Array, Picture
 
 CELL = 20
@@ -84,7 +85,7 @@ class Cells:
         expected = self._expected(empty)
         errors = strongest(self.patches - expected)
         face_errors = errors[:, _FACE, _FACE]
-        tolerance = max(self.contrast, 2 * float(np.percentile(face_errors[empty.members], 80)))
+        tolerance = max(self.contrast, 2 * percentile(face_errors[empty.members], 80))
         bare = (face_errors < tolerance).mean(axis=(1, 2))
         distance = np.median(face_errors[:, ::2, ::2], axis=(1, 2))
         # Some themes draw a block as a bright ring round an empty face.
@@ -100,7 +101,7 @@ class Cells:
         else:
             relief, smooth = found
             # A glow tints an empty cell, but gives it no bevel.
-            tinted = (errors[:, 1:-1, 1:-1] < 0.5 * np.percentile(distance[blocks], 25)).mean(axis=(1, 2))
+            tinted = (errors[:, 1:-1, 1:-1] < 0.5 * percentile(distance[blocks], 25)).mean(axis=(1, 2))
             other_pattern = blocks & (tinted < 0.1) & self.outlined & (self.repeated | mirrored & ~smooth)
             filled = (relief > 0.55) & ((bare < 0.4) | ringed) | other_pattern
             # An even patch with sharp rims is a dull block rather than a tint.
@@ -138,11 +139,11 @@ class Cells:
         colour_slopes = np.hstack([step.reshape(len(inner), -1, 3) for step in steps])
         slopes = colour_slopes @ np.ones(3, np.float32)
         usual = np.median(slopes[blocks], axis=0)
-        marked = np.abs(usual) > max(self.contrast, 0.3 * np.percentile(np.abs(usual), 97))
+        marked = np.abs(usual) > max(self.contrast, 0.3 * percentile(np.abs(usual), 97))
         if marked.sum() < CELL:
             return None
         relief = (slopes[:, marked] / usual[marked] > 0.25).mean(axis=1)
-        if np.percentile(relief[blocks], 25) < 0.7 or np.percentile(relief[empties], 90) > 0.2:
+        if percentile(relief[blocks], 25) < 0.7 or percentile(relief[empties], 90) > 0.2:
             return None
         there = colour_slopes[:, marked]
         return relief, (strongest(there - there[empties].mean(axis=0)) < self.contrast).mean(axis=1) > 0.7

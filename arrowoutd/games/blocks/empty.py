@@ -3,7 +3,7 @@
 import numpy as np
 
 from arrowoutd.games.blocks.cells import Cells, Look, face_colours
-from arrowoutd.games.blocks.grid import strongest
+from arrowoutd.vision.measure import percentile, strongest
 from arrowoutd.vision.picture import Array
 
 LEAST_LEAD = 0.8
@@ -47,7 +47,7 @@ def _emptiness(cells: Cells, look: Look, tray_colours: Array, page: Array) -> fl
     colour = _colour(cells, look)
     hue = min(np.ptp(colour), np.ptp(colour - page))
     return float(
-        1.5 * np.log(np.clip(np.percentile(from_tray, 15), 8, 40))
+        1.5 * np.log(np.clip(percentile(from_tray, 15), 8, 40))
         - 1.5 * np.log(roughness + 2)
         - 0.8 * np.log(hue + 20)
     )

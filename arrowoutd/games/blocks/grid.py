@@ -9,6 +9,7 @@ import numpy as np
 
 from arrowoutd.games.blocks.board import Area
 from arrowoutd.schema import Point
+from arrowoutd.vision.measure import strongest
 from arrowoutd.vision.picture import Array, Image, Picture
 
 
@@ -51,12 +52,6 @@ class Grid:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_CONSTANT,
         )
-
-
-def strongest(channels: Array) -> Array:
-    """The largest magnitude along a last axis of three; far faster than `max` over that axis."""
-    sizes = np.abs(channels)
-    return np.maximum(np.maximum(sizes[..., 0], sizes[..., 1]), sizes[..., 2])
 
 
 def chains(near: Array) -> Array:

@@ -1,7 +1,6 @@
 """Finds the board: a square lattice of 8 to 10 cells a side that stops at its own edges."""
 
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -9,29 +8,23 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from arrowoutd.games.blocks.board import SIZES
 from arrowoutd.games.blocks.grid import Grid, lines
+from arrowoutd.vision.measure import percentile
 from arrowoutd.vision.picture import Array, Picture
 
 _SMALLEST_PITCH = 5
 """In the thumbnail's pixels."""
 _BAND = 4
 """Pixels along a line that are averaged before it is looked for."""
-_LEAST_REPEAT = 0.12
-_TRIES = 4
+_LEAST_REPEAT = 0.17
+_LEAST_RULED = 0.22
+"""The strength, from 0 to 1, of a lattice's usual line in the thumbnail."""
+_TRIES = 3
 _REACH = 4
 """Cells by which the comb may have missed the board."""
 
 
-_found: WeakKeyDictionary[Picture, Grid | None] = WeakKeyDictionary()
-
-
 def locate(picture: Picture) -> Grid | None:
-    """The board, to within about a tenth of a cell. The glance's search is kept for the reading."""
-    if picture not in _found:
-        _found[picture] = _search(picture)
-    return _found[picture]
-
-
-def _search(picture: Picture) -> Grid | None:
+    """The board, to within about a tenth of a cell."""
     # A board fills less of a desktop than of a phone.
     thumbnail, scale = picture.within(720 if picture.width > picture.height else 640)
     if min(thumbnail.shape[:2]) < 14 * _SMALLEST_PITCH:
@@ -47,8 +40,11 @@ def _search(picture: Picture) -> Grid | None:
     for _, pitch, start, end in sorted(guesses, reverse=True)[:_TRIES]:
         # Each axis is searched only where the other has put the board, away from adverts and task bars.
         left = start + _comb(upright[:, start:end], pitch, 9)[0]
-        top, pitch_y = _comb(level[_bands(left, pitch)], pitch, 9)
-        left, pitch_x = _comb(upright[_bands(top, pitch)], pitch, 9)
+        if (rows := _ruling(level[_bands(left, pitch)], pitch)) is None:
+            continue
+        if (columns := _ruling(upright[_bands(rows[0], pitch)], pitch)) is None:
+            continue
+        (left, pitch_x), (top, pitch_y) = columns, rows
         rough = Grid(left * scale, top * scale, pitch_x * scale, pitch_y * scale, 8, 8)
         if board := _extent(picture, rough.grown(_REACH)):
             return board
@@ -96,8 +92,8 @@ def _upright_edges(grey: Array) -> Array:
     kept = np.maximum(np.minimum(steps[1:], steps[:-1]), -np.maximum(steps[1:], steps[:-1]))
     strength = np.maximum(kept, 0).astype(np.float32)
     # Every line that rises above the ground's grain counts alike, however faint.
-    knee = 2 * _BAND + 12 * float(np.percentile(strength[::3, ::3], 60))
-    return np.pad(strength / (strength + knee), ((0, 0), (1, 1)))
+    knee = 2 * _BAND + 12 * percentile(strength[::3, ::3], 60)
+    return cv2.copyMakeBorder(strength / (strength + knee), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
 
 
 def _smooth(profile: Array, sigma: float) -> Array:
@@ -128,13 +124,21 @@ def _pitches(across: Array, down: Array) -> Iterator[tuple[float, float]]:
         both[max(0, best - 10) : best + 11] = 0
 
 
+def _ruling(edges: Array, pitch: float) -> tuple[float, float] | None:
+    """The first of nine lines and their spacing, unless most of them are not there."""
+    first, spacing = _comb(edges, pitch, 9)
+    nearby = cv2.dilate(edges.sum(axis=0)[None], np.ones((1, 2 * round(0.12 * spacing) + 1), np.uint8))[0]
+    teeth = nearby.take(np.rint(first + spacing * np.arange(9)).astype(int), mode="clip")
+    return (first, spacing) if percentile(teeth, 50) > _LEAST_RULED * len(edges) else None
+
+
 def _comb(edges: Array, pitch: float, teeth: int) -> tuple[float, float]:
     """The first tooth and the spacing of the comb, near that pitch, that gathers the most edge."""
     profile, margin = edges.sum(axis=0), round(pitch)
-    ground = _smooth(profile, 0.5 * pitch)
+    ground, blank = _smooth(profile, 0.5 * pitch), np.zeros(margin, np.float32)
 
     def gathered(blur: float, spacings: Array) -> Array:
-        ridges = np.pad(_smooth(profile, max(0.7, blur * pitch)) - ground, margin)
+        ridges = np.concatenate([blank, _smooth(profile, max(0.7, blur * pitch)) - ground, blank])
         # The root keeps a bold frame from outvoting faint lines.
         ridges = np.sign(ridges) * np.sqrt(np.abs(ridges))
         fine = cv2.resize(ridges[None], None, fx=4, fy=1)[0]

@@ -8,13 +8,14 @@ from arrowoutd.games.blocks.board import BOX, TRAY_SLOTS, Board, full_groups
 from arrowoutd.games.blocks.cells import CELL, CLEAR, Cells, Verdicts, cut, face_colours
 from arrowoutd.games.blocks.debug import paint
 from arrowoutd.games.blocks.empty import LEAST_LEAD, empty_look
-from arrowoutd.games.blocks.grid import strongest
+from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.locate import locate, refine
 from arrowoutd.games.blocks.pieces import SHAPE_OF, as_grid, as_rows
 from arrowoutd.games.blocks.settings import Settings
-from arrowoutd.games.blocks.tray import Tray, find_tray
-from arrowoutd.games.protocol import NotThisGame, Reading
+from arrowoutd.games.blocks.tray import Tray, find_tray, tray_below
+from arrowoutd.games.protocol import SURE, NotThisGame, Reading, once_per_picture
 from arrowoutd.result import Refusal
+from arrowoutd.vision.measure import percentile, strongest
 from arrowoutd.vision.picture import Array, Picture
 
 _MOST_SEAMLESS = 2
@@ -25,15 +26,25 @@ _RETHEME = "Close any dialog or choose another theme, or type in a board file."
 
 
 def glance(picture: Picture) -> float:
-    """Never near 1: only the tray tells this lattice from a small minefield or a sudoku."""
-    return 0.6 if locate(picture) else 0.0
+    """Only the tray tells this lattice from a small minefield or a sudoku."""
+    if (seen := _board_and_below(picture)) is None:
+        return 0
+    _, tray = seen
+    return SURE if _is_surely_a_tray(tray) else 0.8 if tray.evidence else 0.6
+
+
+@once_per_picture
+def _board_and_below(picture: Picture) -> tuple[Grid, Tray] | None:
+    if (rough := locate(picture)) is None:
+        return None
+    grid = refine(picture, rough)
+    return grid, tray_below(picture, grid)
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
-    if (rough := locate(picture)) is None:
+    if (seen := _board_and_below(picture)) is None:
         raise NotThisGame
-    grid = refine(picture, rough)
-    tray = find_tray(picture, grid)
+    grid, tray = seen[0], find_tray(picture, *seen)
     if not tray.pieces:
         raise NotThisGame
     cells = Cells(picture, grid, settings.least_contrast)
@@ -51,7 +62,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
         if lead < LEAST_LEAD:
             message = f"Two looks could be the empty one: one leads by {lead:.2f}, and must by {LEAST_LEAD}."
             raise Refusal("blocks_empty_look", message, _RETHEME)
-        hollow = np.percentile(strongest(face_colours(tray_blocks) - page), 80) < 1.3 * cells.contrast
+        hollow = percentile(strongest(face_colours(tray_blocks) - page), 80) < 1.3 * cells.contrast
         if hollow and verdicts.bare.min() > 0.15:
             raise Refusal("blocks_empty_look", "The blocks are outlines, too like the empty cells.", _RETHEME)
         _require_in_view(verdicts, grid.rows, settings)

@@ -44,7 +44,7 @@ def fits(blob: Blob, strength: Array) -> list[Fit]:
     possible = (slack.max(axis=1) < _SLACK[1]) & (np.ptp(slack, axis=1) < 0.25)
     possible &= (counts.min(axis=1) >= 1) & (counts.max(axis=1) <= LONGEST_SIDE)
     found, echoes = [], None
-    for rows, columns in {(int(rows), int(columns)) for rows, columns in counts[possible]}:
+    for rows, columns in set(map(tuple, counts[possible].astype(int).tolist())):
         if (piece := _outline(blob.mask, columns, rows)) is None:
             continue
         sizes = _CELL_SIZES[possible & (counts == (rows, columns)).all(axis=1)]

@@ -5,9 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from arrowoutd.games.blocks.blobs import PITCH, THINNEST, Blob, edge_strength, square
-from arrowoutd.games.blocks.grid import Grid, strongest
+from arrowoutd.games.blocks.blobs import PITCH, THINNEST, Blob, edge_strength
+from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.pieces import Piece, as_grid
+from arrowoutd.vision.measure import percentile, square, strongest
 from arrowoutd.vision.picture import Array, Image, Picture
 
 
@@ -88,7 +89,7 @@ def _level_edges(band: Image) -> Array:
     """Where the ground changes from row to row by more than its grain, joined across a piece's gaps."""
     even = cv2.blur(band, (5, 1))
     steps = np.pad(strongest(cv2.absdiff(even[2:], even[:-2])), ((1, 1), (0, 0)))
-    edges = (steps > max(3, 5 * np.percentile(steps[::2, ::4], 65))).astype(np.uint8)
+    edges = (steps > max(3, 5 * percentile(steps[::2, ::4], 65))).astype(np.uint8)
     return cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5))
 
 

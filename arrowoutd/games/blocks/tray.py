@@ -13,6 +13,7 @@ from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.pieces import Piece, as_grid, as_rows
 from arrowoutd.games.blocks.shapes import Fit, fits
 from arrowoutd.games.blocks.strip import Strip
+from arrowoutd.vision.measure import percentile
 from arrowoutd.vision.picture import Array, Picture
 
 _DEPTH, _OVERHANG = 9, 3
@@ -51,18 +52,25 @@ class Tray:
         return self.evidence, self.doubt is None, len(self.pieces)
 
 
-def find_tray(picture: Picture, board: Grid) -> Tray:
+def tray_below(picture: Picture, board: Grid) -> Tray:
+    area = board.part(-_OVERHANG, board.rows, board.rows + 2 * _OVERHANG, _DEPTH)
+    return replace(_read(Strip(picture, area, board, upright=False)), below=True)
+
+
+def find_tray(picture: Picture, board: Grid, below: Tray) -> Tray:
+    """Most trays lie below the board, so the other sides are searched only if that one proves nothing."""
+    if below.evidence:
+        return below
     size, length = board.rows, board.rows + 2 * _OVERHANG
     places = (
-        (board.part(-_OVERHANG, size, length, _DEPTH), False),
         (board.part(size, -_OVERHANG, _DEPTH, length), True),
         (board.part(-_DEPTH, -_OVERHANG, _DEPTH, length), True),
         (board.part(-_OVERHANG, -_DEPTH, length, _DEPTH), False),
     )
-    best = Tray()
+    best = below
     for area, upright in places:
-        tray = replace(_read(Strip(picture, area, board, upright)), below=area is places[0][0])
-        if tray.evidence > 1 or (tray.evidence and tray.below):
+        tray = _read(Strip(picture, area, board, upright))
+        if tray.evidence > 1:
             return tray
         best = max(best, tray, key=lambda found: found.rank)
     return best
@@ -70,7 +78,7 @@ def find_tray(picture: Picture, board: Grid) -> Tray:
 
 def _read(strip: Strip) -> Tray:
     """Faint edges find faint pieces, but on a patterned ground only the bold ones stand apart."""
-    grain = float(np.percentile(strip.strength[::3, ::3], 45))
+    grain = percentile(strip.strength[::3, ::3], 45)
     clean: list[Tray] = []
     best = Tray()
     for threshold in max(4, 3 * grain) * np.array([1, 1.7, 3, 5.5]):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.mines.tiles import Window
+from arrowoutd.vision.measure import boxes_of, square
 from arrowoutd.vision.picture import Array, Image, Picture
 
 # Top, upper right, lower right, bottom, lower left, upper left, middle: x0, x1, y0, y1 as shares of a digit.
@@ -41,13 +42,14 @@ def _displays(header: Image, pitch: float) -> list[list[int]]:
     """The boxes around the digits of black panels with red in them, from the left."""
     blue, green, red = cv2.split(header)
     lit = cv2.subtract(red, cv2.max(blue, green)) > 60
+    if not lit.any():
+        return []
     dark = (cv2.addWeighted(blue, 0.3, green, 0.7, 0) < 42) | lit
-    panels = cv2.morphologyEx(
-        cv2.medianBlur(dark.astype(np.uint8), 3), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
-    )
+    panels = cv2.morphologyEx(cv2.medianBlur(dark.view(np.uint8), 3), cv2.MORPH_OPEN, square(5))
     boxes = []
-    for x, y, width, height, area in cv2.connectedComponentsWithStats(panels)[2][1:].tolist():
-        if 1.35 < width / height < 2.1 and height > max(12, 0.7 * pitch) and area > 0.8 * width * height:
+    for x, y, width, height in boxes_of(panels):
+        shaped = 1.35 < width / height < 2.1 and height > max(12, 0.7 * pitch)
+        if shaped and panels[y : y + height, x : x + width].mean() > 0.8:
             left, top, wide, tall = cv2.boundingRect(lit[y : y + height, x : x + width].astype(np.uint8))
             inset = min(left, width - left - wide)  # a 1 lights only the right of its place
             if tall > 0.65 * height:

@@ -110,7 +110,7 @@ def _framed(image: Image, above: str, below: str) -> Image:
         image, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=paint.INK
     )
     width = image.shape[1]
-    return cv2.vconcat([paint.banner(above, width), image, *([paint.banner(below, width)] if below else [])])
+    return np.vstack([paint.banner(above, width), image, *([paint.banner(below, width)] if below else [])])
 
 
 def draw(board: Board, solution: Solution, picture: Picture | None) -> Image:

@@ -59,6 +59,11 @@ def probes(picture: Picture) -> Iterator[tuple[Seed, View]]:
             yield seed, view
 
 
+def second_look(picture: Picture, probe: View) -> View:
+    """A probe again, now on the lattice: only there can its tiles be read."""
+    return look(picture, _aligned(probe, sigmoid(probe.inside), stretch=0))
+
+
 def _aligned(view: View, weights: Array, *, stretch: float) -> Window:
     """The window moved, and its pitch changed by up to `stretch`, as the cells' shifts ask."""
     corner, pitch = view.window.corner.copy(), view.window.pitch.copy()

@@ -6,7 +6,6 @@ from functools import cache
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from arrowoutd.vision.picture import Array, Picture
 
@@ -19,7 +18,8 @@ STRETCH = 9
 """Steps of PITCHES by which a cell's height may differ from its width: a quarter."""
 STRONG_EDGE = 30
 """Grey levels. Edges count as no stronger than this, so that a faint chequer has its say."""
-LEAST_SCORE = 0.17
+LEAST_SCORE, LEAST_FURTHER_SCORE = 0.17, 0.24
+"""A board that repeats only faintly is sought only where nothing else in the picture repeats better."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,9 @@ def _likeness(bands: Array, detail: int) -> Array:
     """Bands of edge strength, with `detail` values a sample, to patches across x patches along x PITCHES."""
     waves, comb = _tables(detail)
     span, stride, length = SPAN * detail, BAND * detail, bands.shape[1]
-    padded = np.pad(bands, ((0, len(bands) < 2), (0, max(span - length, -length % stride))), "edge")
-    patches = sliding_window_view(np.sqrt(padded[:-1] + padded[1:]), span, axis=1)[:, ::stride]
+    padded = _extended(bands, len(bands) < 2, max(span - length, -length % stride))
+    halves = np.sqrt(padded[:-1] + padded[1:]).reshape(len(padded) - 1, -1, stride)
+    patches = np.concatenate([halves[:, :-1], halves[:, 1:]], axis=2)
     spectrum = np.square(patches.reshape(-1, span) @ waves)
     power = spectrum[:, : len(comb)] + spectrum[:, len(comb) :]
     return np.asarray(power @ comb / (power.sum(axis=1, keepdims=True) + 60)).reshape(*patches.shape[:2], -1)
@@ -66,8 +67,12 @@ def _bands(edges: Array) -> Array:
     return np.vstack(rows).astype(np.float32) / BAND
 
 
+def _extended(bands: Array, rows: int, columns: int) -> Array:
+    return cv2.copyMakeBorder(bands, 0, int(rows), 0, columns, cv2.BORDER_REPLICATE)
+
+
 def _halved(bands: Array, along: int) -> Array:
-    even = np.pad(bands, ((0, len(bands) % 2), (0, bands.shape[1] % along)), "edge")
+    even = _extended(bands, len(bands) % 2, bands.shape[1] % along)
     return cv2.resize(even, None, fx=1 / along, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
@@ -82,9 +87,9 @@ def _sharpened(bands: Array, along: slice, across: slice, pitch: float) -> float
     length = 1 << (16 * len(profile)).bit_length()
     strength = np.abs(np.fft.rfft((profile - profile.mean()) * np.hanning(len(profile)) ** 0.5, length))
     pitches = pitch * np.linspace(0.95, 1.05, 201)
-    harmonics = np.outer(length / pitches, np.arange(1, 6))
+    harmonics = np.outer(np.arange(1, 6), length / pitches)
     return float(
-        pitches[np.interp(harmonics, np.arange(len(strength)), strength, right=0).sum(axis=1).argmax()]
+        pitches[np.interp(harmonics, np.arange(len(strength)), strength, right=0).sum(axis=0).argmax()]
     )
 
 
@@ -104,12 +109,12 @@ def seeds(picture: Picture) -> Iterator[Seed]:
         # Digits can cancel the lowest harmonic of a chequer, so the coarser levels keep the higher ones.
         across, down, detail = _halved(across, detail), _halved(down, detail), 2
 
-    left = [score.copy() for score in scores]
+    left, least = [score.copy() for score in scores], LEAST_SCORE
     while True:
         level = int(np.argmax([score.max() for score in left]))
         row, column, step = (int(i) for i in np.unravel_index(left[level].argmax(), left[level].shape))
         best = left[level][row, column, step]
-        if best < LEAST_SCORE:
+        if best < least:
             return
         apart = np.abs(np.arange(len(PITCHES)) - step)
         step_down = (heights[level][row, column] * np.where(apart <= 1, 1, 0.7) * (apart <= STRETCH)).argmax()
@@ -123,6 +128,7 @@ def seeds(picture: Picture) -> Iterator[Seed]:
         patch = np.array([column, row]) * unit
         centre = (patch + np.minimum(patch + 2 * unit, end)) / 2
         yield Seed(centre * scale, pitch * scale, first * scale, end * scale)
+        least = LEAST_FURTHER_SCORE
         for other, score in enumerate(left):
             (x0, y0), (x1, y1) = np.maximum(first // (BAND << other) - 1, 0), end // (BAND << other) + 1
             score[y0:y1, x0:x1, np.abs(np.log(PITCHES * 2**other / width)) < 0.12] = 0

@@ -9,6 +9,7 @@ import numpy as np
 
 from arrowoutd.games.mines.board import standard_total
 from arrowoutd.games.mines.tiles import KINDS, NEIGHBOURS, SIDE, Window, judge
+from arrowoutd.vision.measure import boxes_of, square
 from arrowoutd.vision.picture import Array, Picture
 
 REACH = 6
@@ -58,16 +59,13 @@ def _lines(picture: Picture, board: Window) -> list[str]:
 
 def _runs(grey: Array, pitch: float) -> Iterator[list[tuple[bool, Array]]]:
     """Rows of glyphs of one height, dark or light: whether a space comes before each, and its ink."""
-    kernel = np.ones((2 * round(pitch / 6) + 1,) * 2, np.uint8)
+    kernel = square(2 * round(pitch / 6) + 1)
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         ink = cv2.morphologyEx(grey, polarity, kernel)
         mask = (ink > CONTRAST) & (ink > cv2.dilate(ink, NEIGHBOURS) // 2)
-        boxes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, :4]
-        boxes = boxes[
-            (boxes[:, 3] >= LEAST_HEIGHT) & (boxes[:, 3] < 1.5 * pitch) & (boxes[:, 2] < 2.5 * boxes[:, 3])
-        ]
+        boxes = [box for box in boxes_of(mask) if max(LEAST_HEIGHT - 1, box[2] / 2.5) < box[3] < 1.5 * pitch]
         rows: list[list[list[int]]] = []
-        for x, y, width, height in sorted(boxes[: 2 * MOST_GLYPHS].tolist()):
+        for x, y, width, height in sorted(boxes[-2 * MOST_GLYPHS :]):
             for row in rows:
                 last_x, last_y, last_width, last_height = row[-1]
                 level = max(abs(y - last_y), abs(y + height - last_y - last_height)) < 0.3 * height

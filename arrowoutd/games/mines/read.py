@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,13 +11,13 @@ from arrowoutd.games.mines.decide import tile_odds
 from arrowoutd.games.mines.display import read_display
 from arrowoutd.games.mines.draw import debug_picture
 from arrowoutd.games.mines.field import field_of
-from arrowoutd.games.mines.locate import Found, find_board, probes
+from arrowoutd.games.mines.locate import Found, find_board, probes, second_look
 from arrowoutd.games.mines.periods import Seed
 from arrowoutd.games.mines.printed import read_printed
 from arrowoutd.games.mines.settings import Settings
 from arrowoutd.games.mines.tiles import BLANK, COVERED, View, is_number
 from arrowoutd.games.mines.verify import (
-    SURE,
+    CLEAR,
     Doubt,
     check_extent,
     check_rim,
@@ -28,26 +27,29 @@ from arrowoutd.games.mines.verify import (
     rows_of,
     settle_tiles,
 )
-from arrowoutd.games.protocol import NotThisGame, Reading
+from arrowoutd.games.protocol import SURE, NotThisGame, Reading, once_per_picture
 from arrowoutd.result import Refusal
 from arrowoutd.vision.picture import Array, Picture
 
-MANY_TILES = 14
 FEW_NUMBERS = 6
 """With fewer, a doubtful grid is more likely something else than a board that we failed to read."""
 
-_first_probes: WeakKeyDictionary[Picture, tuple[Seed, View]] = WeakKeyDictionary()
-
 
 def glance(picture: Picture) -> float:
-    """Low for large tiles without a number, which could belong to many games."""
-    first = next(probes(picture), None)
-    if first is None:
+    """Tiles without numbers could belong to many games."""
+    if (first := _first_probe(picture)) is None:
         return 0
-    seed, view = _first_probes[picture] = first
-    numbers = is_number(view.kinds.argmax(axis=2)) & (view.kinds.max(axis=2) > SURE) & (view.inside > 1)
-    small = seed.pitch.max() * MANY_TILES < min(picture.width, picture.height)
-    return 0.8 if numbers.sum() >= 2 or (small and (view.inside > 1).mean() > 0.7) else 0.2
+    view = second_look(picture, first[1])
+    tiles = view.inside > 1
+    numbers = is_number(view.kinds.argmax(axis=2)) & (view.kinds.max(axis=2) > CLEAR) & tiles
+    if numbers.sum() >= 3 and resembles_game(view.kinds):
+        return SURE
+    return 0.7 if tiles.mean() > 0.7 else 0.2
+
+
+@once_per_picture
+def _first_probe(picture: Picture) -> tuple[Seed, View] | None:
+    return next(probes(picture), None)
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
@@ -64,7 +66,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
             check_rules(tiles)
             check_rim(found, tiles)
         except Doubt as doubt:
-            if (is_number(tiles) & (odds.max(axis=2) > SURE)).sum() >= FEW_NUMBERS:
+            if (is_number(tiles) & (odds.max(axis=2) > CLEAR)).sum() >= FEW_NUMBERS:
                 debug = partial(debug_picture, picture, found.board, rows_of(tiles), doubt.cells)
                 raise Refusal(doubt.code, doubt.message, doubt.advice, debug) from None
             continue
@@ -79,8 +81,9 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
 
 
 def _grids(picture: Picture) -> Iterator[Found]:
-    glanced = [_first_probes[picture]] if picture in _first_probes else []
-    for seed, probe in chain(glanced, islice(probes(picture), len(glanced), None)):
+    if (first := _first_probe(picture)) is None:
+        return
+    for seed, probe in chain([first], islice(probes(picture), 1, None)):
         if found := find_board(picture, seed, probe):
             yield found
 

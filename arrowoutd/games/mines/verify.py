@@ -23,7 +23,7 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array, Picture
 
-SURE = 0.8
+CLEAR = 0.8
 """Enough to tell a board from other things, though not to answer."""
 LEAST_EDGE = 0.88
 """By how much a board's last line must be likelier to be board than the line beyond it."""
@@ -53,7 +53,7 @@ def _doubt(code: str, where: Array, message: str) -> Doubt:
 
 def resembles_game(odds: Array) -> bool:
     """Mostly clear tiles, and low numbers with room for their mines, unlike a sudoku or a calendar."""
-    tiles, sure = odds.argmax(axis=2), odds.max(axis=2) > SURE
+    tiles, sure = odds.argmax(axis=2), odds.max(axis=2) > CLEAR
     numbers = is_number(tiles)
     likely = numbers & sure & (tiles <= 4) & (tiles <= around(tiles >= COVERED))
     return bool(sure.mean() > 0.6 and likely.sum() > 0.6 * (numbers | (tiles >= NINE)).sum())
