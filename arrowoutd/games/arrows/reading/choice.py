@@ -58,7 +58,7 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
             yield lattice
         else:
             # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
-            rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated) + 0.3 * is_ruled, lattice))
+            rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated) + 0.6 * is_ruled, lattice))
     yield from (lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0]))
 
 

@@ -139,8 +139,9 @@ class _Edge:
             return False  # the next line's centres are in sight, and a body would show there
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
-        unlikely = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum()) < 0.02
+        chance = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum())
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
+        unlikely = chance < (0.02 if lopsided < 1.5 else 0.0003)
         # Games centre their boards across the screen, and the far columns may have been cleared.
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
@@ -172,6 +173,7 @@ class _Edge:
         known = np.concatenate(
             [self._line_facing_down(k)[taken.take(k, 1 - self.axis)[span] > 0] for k in lines]
         )
+        known = known[:: 1 + len(known) // 48]
         spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(len(beyond), bool)
         for strip in (slice(1, 3), slice(3, 5), slice(5, 7)):
             variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)

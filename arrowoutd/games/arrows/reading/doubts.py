@@ -21,6 +21,7 @@ RETAKE = "Zoom in or take the screenshot again. If it is read no better, type th
 WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
 MOST_STRAYS = 12
 MOST_COMPARED = 40
+MOST_FAINT = 40
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -88,6 +89,9 @@ def _covered(extent: Extent) -> Doubt:
     alone = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False) == 1
     spots |= foreign & alone & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
     spots |= foreign & _led_into(extent, -2.5)
+    if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
+        usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
+        spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
     buried = (extent.cells.logits[..., ch.BURIED] > 0) & ~grown(extent.hidden, 1)
     spots |= buried & grown(extent.taken, 2) & (extent.taken == 0)
     what = (
@@ -113,7 +117,7 @@ def _in_flight(extent: Extent, ink: Ink) -> Doubt:
     straight, loose = [], [path for path in extent.rare_singles if len(path.direction) == 1]
     for path in extent.clear:
         (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
-        if path.cells[1:2] == [(x - dx, y - dy)]:
+        if path.sort == 0:
             straight.append(path)
             if all(free[y + 2 + k * dy, x + 2 + k * dx] for k in (1, 2)):
                 loose.append(path)
@@ -175,14 +179,17 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
 
 
 def _odd_ones_out(extent: Extent) -> Doubt:
-    """A game draws all its glyphs alike. A word or icon that passed for one is unlike the others."""
-    spots, glyphs = np.zeros_like(extent.hidden), [path.cells[0] for path in extent.paths if path.headed]
-    if 3 <= len(glyphs) <= MOST_COMPARED and extent.taken.sum() == len(extent.paths):
-        slanted = np.array([len(path.direction) == 2 for path in extent.paths if path.headed])
-        unlike = unlikeness(extent.cells, glyphs, glyphs).min(axis=1) + np.eye(len(glyphs))
-        likest = np.where((slanted[:, None] == slanted).sum(axis=1) > 1, unlike.min(axis=1), 0)
-        x, y = np.array(glyphs).T
-        spots[y, x] = likest > 0.3 + 2 * np.median(likest)
+    """A word that passed for a glyph is unlike the others, and so are a few heads on a false lattice."""
+    spots, arrows = np.zeros_like(extent.hidden), [path for path in extent.paths if path.headed]
+    one_cell = extent.taken.sum() == len(extent.paths)
+    if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
+        heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
+        # The middle alone is compared too, as a hinted arrow has a ring around it.
+        unlike = np.min([unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, 12)], axis=(0, 2))
+        has_peer = (sorts[:, None] == sorts).sum(axis=1) > 1
+        likest = np.where(has_peer, (unlike + np.eye(len(heads))).min(axis=1), 0)
+        x, y = np.array(heads).T
+        spots[y, x] = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
     snakes = [path for path in extent.clear if len(path.cells) > 1]
     singles = extent.rare_singles
     if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:

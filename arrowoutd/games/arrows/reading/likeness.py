@@ -25,12 +25,17 @@ def spread(known: list[T]) -> list[T]:
     return known[:: 1 + (len(known) - 1) // MOST_KNOWN or 1]
 
 
-def unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
-    """From 0 for twins to about 1, for each asked cell, each turn or mirroring, and each known cell."""
-    models = _edges(cells, known, SIZE)
+def unlikeness(
+    cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY, size: int = SIZE
+) -> Array:
+    """From 0 for twins to about 1, for each asked cell, each turn or mirroring, and each known cell.
+
+    A `size` below SIZE compares only the cells' middles.
+    """
+    models = _edges(cells, known, size)
     views = [np.rot90(side, turns, (1, 2)) for side in (models, models[:, :, ::-1]) for turns in range(4)]
     shifts = np.lib.stride_tricks.sliding_window_view(
-        _edges(cells, asked, SIZE + 2 * play), (SIZE, SIZE), (1, 2)
+        _edges(cells, asked, size + 2 * play), (size, size), (1, 2)
     )
     products = _unit(shifts) @ _unit(np.stack(views)).T
     return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
@@ -45,6 +50,6 @@ def _edges(cells: Cells, places: Sequence[Point], side: int) -> Array:
 
 
 def _unit(patches: Array) -> Array:
-    rows = patches.reshape(-1, SIZE * SIZE)
+    rows = patches.reshape(-1, patches.shape[-1] ** 2)
     rows = rows - rows.mean(axis=1, keepdims=True)
     return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None])

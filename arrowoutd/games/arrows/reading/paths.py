@@ -41,6 +41,12 @@ class Path:
     def confidence(self) -> float:
         return 1 / (1 + math.exp(-max(self.margin, -30)))
 
+    @property
+    def sort(self) -> int:
+        """The same for all heads that a game draws alike: 0 for a straight one on a body."""
+        (x, y), (dx, dy) = self.cells[0], STEP[self.direction]
+        return 3 * (dx * dy != 0) + (2 if len(self.cells) == 1 else self.cells[1] != (x - dx, y - dy))
+
     def lower(self, margin: float, doubt: str) -> None:
         if margin < self.margin:
             self.margin, self.doubt = margin, doubt

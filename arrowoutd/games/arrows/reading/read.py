@@ -1,6 +1,6 @@
 """The order of the reading, and the decision to answer, refuse or pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -113,7 +113,8 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     )
     least = max(SURE, float(np.median([path.margin for path in extent.clear])))
     sure = [path for path in extent.clear if path.margin >= least]
-    cells = compare_with(look_closely(extent.cells.with_second_looks(spots), spots), sure, spots)
+    cells = replace(extent.cells, lattice=better if drift <= MOST_DRIFT else extent.cells.lattice)
+    cells = compare_with(look_closely(cells.with_second_looks(spots), spots), sure, spots)
     second = _checked(_extent(cells), seen, settings)
     return second or (attempt if attempt.doubts else None)
 

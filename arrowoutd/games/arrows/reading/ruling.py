@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.schema import Point
-from arrowoutd.vision.picture import Picture
+from arrowoutd.vision.picture import Array, Picture
 
 MOST_SIDE = 600
 STRONG_EDGE = 14
@@ -24,14 +24,24 @@ def ruling_around(picture: Picture, place: Point) -> tuple[float, float]:
     )
     edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     edges = cv2.threshold(edges, STRONG_EDGE, 0, cv2.THRESH_TRUNC)[1]
-    pitches, scores = np.geomspace(6, 0.8 * reach, 800), []
-    for axis in (0, 1):
-        profile = np.sqrt(edges.mean(axis=axis, dtype=np.float32))
-        profile -= cv2.blur(profile[None], (reach // 2 | 1, 1))[0]
-        echo = np.correlate(profile, profile, "full")[len(profile) - 1 :]
-        lags = np.outer((0.5, 1, 2, 3), pitches)
-        half, *whole = np.interp(lags, np.arange(len(echo)), echo / (echo[0] + 1), right=0)
-        # What also repeats at half the pitch is more likely to have that pitch.
-        scores.append(np.dot((0.5, 0.35, 0.25), whole) - 0.5 * np.maximum(half, 0))
-    score = np.min(scores, axis=0) + 0.3 * np.max(scores, axis=0)
-    return float(pitches[score.argmax()]) * (1 << times), float(score.max())
+    echoes = [_echo(edges.mean(axis=axis, dtype=np.float32), reach // 2 | 1) for axis in (0, 1)]
+
+    def at(lags: Array) -> Array:
+        return np.array([np.interp(lags, np.arange(len(echo)), echo, right=0) for echo in echoes])
+
+    pitches = np.geomspace(6, 0.8 * reach, 400)
+    half, once, twice, thrice = (at(share * pitches) for share in (0.5, 1, 2, 3))
+    # What also repeats at half the pitch is more likely to have that pitch.
+    scores = 0.5 * once + 0.35 * twice + 0.25 * thrice - 0.5 * np.maximum(half, 0)
+    score = scores.min(axis=0) + 0.3 * scores.max(axis=0)
+    near = pitches[score.argmax()] * np.linspace(0.97, 1.03, 121)
+    pitch = near[at(np.outer(np.arange(1, 13), near)).sum(axis=(0, 1)).argmax()]
+    return float(pitch) * (1 << times), float(score.max())
+
+
+def _echo(profile: Array, trend: int) -> Array:
+    """How like itself the profile is at each lag."""
+    profile = np.sqrt(profile)
+    profile -= cv2.blur(profile[None], (trend, 1))[0]
+    echo = np.correlate(profile, profile, "full")[len(profile) - 1 :]
+    return np.asarray(echo / (echo[0] + 1))
