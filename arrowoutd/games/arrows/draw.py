@@ -116,8 +116,7 @@ def _number(panel: Image, layout: Layout, stage: Stage, zoom: float) -> None:
     leads = [[(round(zoom * p.real), round(zoom * p.imag)) for p in lead] for lead in stage.numbers.leads]
     rim, line = round(2 * zoom), round(3 * zoom)
     for lead in leads[:1]:
-        for colour, width in ((pen.WHITE, 4 * rim), (pen.DEEP_RED, 2 * rim)):
-            cv2.circle(panel, lead[-1], round(1.5 * radius), colour, width, cv2.LINE_AA)
+        _ring(round(1.5 * radius), 2 * rim).print(panel, *lead[-1])
     for number, (lead, arrow) in enumerate(
         zip(leads, layout.arrows[stage.first : stage.stop], strict=True), 1
     ):
@@ -139,6 +138,15 @@ def _colours(number: int) -> tuple[pen.Colour, pen.Colour]:
     return (
         (pen.DEEP_RED, pen.WHITE) if number <= _FIRST_TAPS else (_TINTS[number // 10 % len(_TINTS)], pen.INK)
     )
+
+
+@lru_cache(maxsize=8)
+def _ring(radius: int, width: int) -> pen.Stamp:
+    def paint(image: Image, centre: Cell) -> None:
+        cv2.circle(image, centre, radius, pen.WHITE, 2 * width, cv2.LINE_AA)
+        cv2.circle(image, centre, radius, pen.DEEP_RED, width, cv2.LINE_AA)
+
+    return pen.Stamp(radius + width + 2, paint)
 
 
 @lru_cache(maxsize=400)
