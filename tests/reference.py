@@ -61,7 +61,7 @@ def settings_page():
 
 
 FILES = {
-    "config/arrowoutd.yaml": commented_defaults,
+    "config/arrowoutd.yaml": lambda: commented_defaults(active=True),
     "docs/settings.md": settings_page,
     "docs/result.schema.json": lambda: json.dumps(result_schema(), indent=1) + "\n",
 }

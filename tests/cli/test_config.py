@@ -9,7 +9,7 @@ def test_init_check_and_show_use_the_users_own_file(cli):
     assert "the defaults apply" in cli("config", "check").stdout
     assert cli("config", "init").stdout == f"Wrote {default_path()}\n"
     assert default_path().read_text() == commented_defaults()
-    default_path().write_text(commented_defaults().replace("debug_image: always", "debug_image: never"))
+    default_path().write_text(commented_defaults().replace("#debug_image: always", "debug_image: never"))
     assert cli("config", "check").stdout == f"{default_path()} is valid.\n"
     shown = yaml.safe_load(cli("config", "show").stdout)
     assert Settings.model_validate(shown) == Settings(output={"debug_image": "never"})

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from arrowoutd import Settings, SettingsError, load_settings
@@ -32,9 +34,24 @@ def test_what_is_left_out_keeps_its_default(load, text):
 
 
 def test_what_we_write_reads_back(load):
-    assert load(commented_defaults()) == Settings()
+    assert load(commented_defaults(active=True)) == Settings()
     changed = Settings(games=["arrows"], output={"debug_image": "never"}, watch={"folders": ["/no/#1 é"]})
     assert load(as_yaml(changed)) == changed
+
+
+def test_a_new_file_pins_no_default_and_each_of_its_lines_can_be_switched_on(load):
+    def chosen(values):
+        return [
+            leaf
+            for value in values.values()
+            for leaf in (chosen(value) if isinstance(value, dict) else [value])
+        ]
+
+    text = commented_defaults()
+    assert load(text) == Settings()
+    assert chosen(load(text).model_dump(exclude_unset=True)) == []
+    switched_on = re.sub(r"(?m)^( *)#(?=\w)", r"\1", text)
+    assert switched_on.partition("\n\n")[2] == commented_defaults(active=True).partition("\n\n")[2]
 
 
 @pytest.mark.parametrize("games", ["arrows", "[Arrows]", "[arrows, arrows]", "arrows, ARROWS"])
