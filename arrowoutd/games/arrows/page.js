@@ -220,12 +220,18 @@ function start() {
   };
   $("seek").oninput = () => show(stops.findLastIndex((done) => done <= $("seek").valueAsNumber));
   $("seek").onchange = remember;
-  board.onpointerdown = (down) => {
-    board.onpointerup = (up) => {
-      const swipe = up.clientX - down.clientX;
-      const backwards = Math.abs(swipe) > SWIPE_PIXELS ? swipe > 0 : up.offsetX < board.clientWidth / 3;
-      if (down.isPrimary) go(batch + (backwards ? -1 : 1));
-    };
+  // A step that was not meant would skip taps, so only a tap or a sideways swipe that began here counts.
+  let down = null;
+  addEventListener("pointerdown", (event) => {
+    down = event.target === board && event.isPrimary && event.button === 0 ? event : null;
+  });
+  board.onpointerup = (up) => {
+    if (!down) return;
+    const across = up.clientX - down.clientX, upright = Math.abs(up.clientY - down.clientY);
+    down = null;
+    if (upright > Math.max(SWIPE_PIXELS, Math.abs(across))) return;
+    const backwards = Math.abs(across) > SWIPE_PIXELS ? across > 0 : up.offsetX < board.clientWidth / 3;
+    go(batch + (backwards ? -1 : 1));
   };
   onkeydown = (event) => {
     const space = event.target.tagName === "BUTTON" ? undefined : 1;

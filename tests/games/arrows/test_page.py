@@ -126,3 +126,17 @@ def test_a_partial_answer_ends_with_what_to_do_next(phone):
     tab.keyboard.press("End")
     assert tab.is_visible("#advice") and "runs off the screen at the bottom" in tab.inner_text("#advice")
     assert tab.is_disabled("#next")
+
+
+def test_a_right_click_an_upright_swipe_and_a_drag_from_elsewhere_skip_no_taps(phone):
+    tab = phone(BOARD)
+    tab.mouse.click(300, 400)
+    place = shown(tab)
+    assert place[0] > 1
+    tab.mouse.click(300, 400, button="right")
+    for start in ((300, 600), (100, 20)):
+        tab.mouse.move(*start)
+        tab.mouse.down()
+        tab.mouse.move(300, 400)
+        tab.mouse.up()
+        assert shown(tab) == place
