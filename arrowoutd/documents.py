@@ -17,6 +17,7 @@ _ROW_AFTER_DASH = re.compile(rf"[ \t]*({_ROW})(\s+#.*[a-z]|\s*$)")
 _ROW_IN_BRACKETS = re.compile(rf"[\s,]*({_ROW})\s*(?:[,\]]|$)")
 _QUOTES = "Put quotes around text that begins with #, * or another sign"
 _HINTS = {
+    "^```": "Remove the lines of ``` that came with the pasted text",
     "\t": "Indent with spaces, not tabs",
     r"[-:\[,]\s*[#*@%`&?]": _QUOTES,
     r"\\": r"In double quotes, write \ as \\",

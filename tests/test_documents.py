@@ -53,6 +53,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         ("a: [1, 2\nb: 3\nc: 4", "line 1"),
         ("a:\n  b: 1\n c: 2", "line 3"),
         ("rows:\n- *12", r"line 2: \*12 names no anchor. Put quotes"),
+        ("```yaml\na: 1\n```", "line 1.*Remove the lines of ```"),
         ("rows:\n- *..", "line 2.*Put quotes"),
         ("rows: [##, ..]", "line 1.*Put quotes"),
         ("rows: [\n  ..1,\n  #.1,\n  ..1\n]", "line 3: YAML takes #.1 for a comment"),

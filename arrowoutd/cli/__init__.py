@@ -9,7 +9,7 @@ import typer
 
 from arrowoutd import __version__
 from arrowoutd.cli import cells, config, doctor, review, service, solve, status, watch
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import one_line
 
 app = typer.Typer(
     no_args_is_help=True,

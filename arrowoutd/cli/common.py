@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import one_line
 
 if TYPE_CHECKING:
     from arrowoutd.settings import Settings

@@ -4,7 +4,7 @@ import typer
 
 from arrowoutd.cli.common import ConfigOption
 from arrowoutd.cli.folders import FoldersArgument, usual_folders
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import one_line
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 

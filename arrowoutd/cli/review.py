@@ -12,7 +12,7 @@ import typer
 
 from arrowoutd.cli.common import ConfigOption, bad_call, require_page_name, settings_or_exit
 from arrowoutd.cli.folders import FoldersArgument, folders_or_exit, roots_or_exit, usual_folders
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import counted, one_line
 
 if TYPE_CHECKING:
     from arrowoutd.daemon.ledger import Entry, Ledger
@@ -36,6 +36,8 @@ def failures(
 ) -> None:
     """List the inputs that got no answer, grouped by cause."""
     start = _moment(since) if since else 0
+    if html:
+        require_page_name("--html", html)
     statuses = ("failed", "ignored") if ignored else ("failed",)
     everything = _outcomes(folders, settings_or_exit(config), _ledger())
     entries = [entry for entry in everything if entry.status in statuses and entry.finished >= start]
@@ -101,7 +103,7 @@ def clean(
             except OSError as error:
                 typer.echo(f"{one_line(path)}: {error.strerror}", err=True)
                 stuck += 1
-    typer.echo(f"{'Would remove' if dry_run else 'Removed'} {removed:,} file{'s' * (removed != 1)}.")
+    typer.echo(f"{'Would remove' if dry_run else 'Removed'} {counted(removed, 'file')}.")
     raise typer.Exit(1 if stuck else 0)
 
 
@@ -142,7 +144,7 @@ def _print_causes(entries: list["Entry"]) -> None:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.finished))
             typer.echo(f"  {when}  {path:<{width}}  {one_line(entry.message)}")
         if len(group) > len(shown):
-            typer.echo(f"  and {len(group) - len(shown):,} older ones, which --json lists")
+            typer.echo(f"  and {counted(len(group) - len(shown), 'older one')}, which --json lists")
         if group[0].advice:
             typer.echo(f"  What to do: {one_line(group[0].advice)}")
         typer.echo()
@@ -152,7 +154,6 @@ def _write_sheet(path: Path, entries: list["Entry"]) -> None:
     from arrowoutd.daemon.contact_sheet import contact_sheet
     from arrowoutd.sidecars import write_atomically
 
-    require_page_name("--html", path)
     try:
         write_atomically(path, contact_sheet(entries).encode())
     except OSError as error:

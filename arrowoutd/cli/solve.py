@@ -12,7 +12,7 @@ import typer
 
 from arrowoutd import games
 from arrowoutd.cli.common import ConfigOption, bad_call, settings_or_exit
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import one_line
 
 if TYPE_CHECKING:
     from arrowoutd.batch import Report

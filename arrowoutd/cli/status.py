@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arrowoutd.cli.common import ConfigOption, settings_or_exit
-from arrowoutd.daemon.text import one_line
+from arrowoutd.text import one_line
 
 if TYPE_CHECKING:
     from arrowoutd.daemon.ledger import Ledger

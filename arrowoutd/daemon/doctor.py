@@ -11,6 +11,7 @@ from arrowoutd.daemon import service
 from arrowoutd.daemon.scan import Scan, scan
 from arrowoutd.daemon.state import folder_states, real, state_folder
 from arrowoutd.settings import Settings
+from arrowoutd.text import counted
 
 _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 
@@ -48,7 +49,7 @@ def _folder(folder: Path, found: Scan) -> Iterator[Finding]:
     except OSError as error:
         yield Finding("problem", f"No answer can be written in {folder}: {error.strerror}")
     else:
-        yield Finding("ok", f"{folder} can be written, and holds {len(found.inputs):,} inputs.")
+        yield Finding("ok", f"{folder} can be written, and holds {counted(len(found.inputs), 'input')}.")
 
 
 def _watch_limit(needed: int) -> Iterator[Finding]:
@@ -67,7 +68,7 @@ def _heic(count: int) -> Finding:
         return Finding("ok", "HEIC pictures can be read.")
     return Finding(
         "problem" if count else "note",
-        f"The heic extra is not installed, so {count or 'any'} HEIC files are skipped. "
+        f"The heic extra is not installed, so HEIC files are skipped ({count:,} found). "
         "Run `pip install pillow-heif` where arrowoutd is installed, then restart the daemon.",
     )
 

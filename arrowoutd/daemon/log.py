@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from loguru import logger
 from platformdirs import user_log_path
 
-from arrowoutd.daemon.text import one_line
 from arrowoutd.result import Result
 from arrowoutd.settings.daemon import LogSettings
+from arrowoutd.text import one_line
 
 if TYPE_CHECKING:
     from loguru import Record

@@ -9,7 +9,7 @@ from pathlib import Path
 
 LABEL = "arrowoutd"
 NO_NETWORK = "RestrictAddressFamilies=AF_UNIX"
-_PASSED_ON = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
+_PASSED_ON = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")
 """So that the service and the commands use the same settings, ledger and compiled code."""
 
 _UNIT = """\

@@ -4,33 +4,28 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from arrowoutd.games.blocks.pieces import LONGEST_SIDE, cells_of
 from arrowoutd.games.protocol import Answer
-from arrowoutd.schema import Cell, Point, Strict
+from arrowoutd.schema import Cell, Pixels, Point, Rows, Strict, require_rectangle
+from arrowoutd.text import counted
 
 SIZES = (8, 9, 10)
 TRAY_SLOTS = 3
 BOX = 3
-
-
-def _rectangle(rows: list[str]) -> list[str]:
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise ValueError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
-        if stray := set(row) - set("#."):
-            raise ValueError(f"row {number} holds {min(stray)!r}; use # for a block and . for an empty cell")
-    return rows
+_LEGEND = "use # for a block and . for an empty cell"
 
 
 def _square(rows: list[str]) -> list[str]:
+    require_rectangle(rows, "#.", _LEGEND)
     if len(rows) not in SIZES or len(rows[0]) != len(rows):
         raise ValueError(f"the board is {len(rows[0])}x{len(rows)}; it must be 8x8, 9x9 or 10x10")
     return rows
 
 
 def _piece(rows: list[str]) -> list[str]:
+    require_rectangle(rows, "#.", _LEGEND)
     if max(len(rows), len(rows[0])) > LONGEST_SIDE:
         raise ValueError(f"the piece is {len(rows[0])}x{len(rows)}; no side may pass {LONGEST_SIDE}")
     rims = (rows[0], rows[-1], [row[:1] for row in rows], [row[-1:] for row in rows])
@@ -39,14 +34,7 @@ def _piece(rows: list[str]) -> list[str]:
     return rows
 
 
-def _quoted(rows: object) -> object:
-    if isinstance(rows, list) and None in rows:
-        raise ValueError("a row is blank; put each row in quotes, because # starts a comment in YAML")
-    return rows
-
-
-Rows = Annotated[list[str], Field(min_length=1), BeforeValidator(_quoted), AfterValidator(_rectangle)]
-Area = tuple[float, float, float, float]
+Area = tuple[Pixels, Pixels, Pixels, Pixels]
 """Left, top, right and bottom, in pixels."""
 
 
@@ -102,4 +90,4 @@ class Solution(Answer):
             return "game over: no piece fits"
         if self.unplaced:
             return f"only {placed} of {placed + len(self.unplaced)} pieces can be placed"
-        return f"{placed} move{'s' * (placed != 1)}, {clears} line{'s' * (clears != 1)} cleared"
+        return f"{counted(placed, 'move')}, {counted(clears, 'line')} cleared"

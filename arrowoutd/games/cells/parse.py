@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from arrowoutd.games.cells.board import MOST_CELLS, MOST_QUERIES, Board, Misfit
 from arrowoutd.games.cells.film import USE_RUN
 from arrowoutd.result import Refusal
+from arrowoutd.text import counted
 
 FIELDS = {"cells": ("x", "y", "radius", "range", "colour"), "queries": ("time", "cell number")}
 FORM = (
@@ -22,7 +23,8 @@ def parse(text: str, most_cells: int = MOST_CELLS) -> Board:
     cells = words.section("cells", 2, most_cells)
     queries = words.section("queries", words.end, MOST_QUERIES)
     if words.end < len(words.all):
-        message = f"{words.quote(words.end)} follows the last of {len(queries)} queries"
+        announced = counted(len(queries), "query", "queries")
+        message = f"{words.quote(words.end)} follows the {announced} that the file announces"
         raise words.refusal("extra_text", words.end, message)
     try:
         return Board.model_validate(

@@ -12,6 +12,7 @@ from arrowoutd.games.cells.simulation import Simulation, State, require_within, 
 from arrowoutd.games.compiled import interpreting
 from arrowoutd.games.protocol import Answer
 from arrowoutd.result import Refusal
+from arrowoutd.text import counted
 
 ADVICE = "Use `arrowoutd cells run FILE`, which takes far longer runs."
 # The pace of a shorter stretch says little.
@@ -30,7 +31,7 @@ class Solution(Answer):
 
     def summary(self) -> str:
         counts = {"cell": self.cells, "step": self.steps, "answer": len(self.answers)}
-        return ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return ", ".join(counted(count, noun) for noun, count in counts.items())
 
 
 def solve(board: Board, settings: Settings) -> Solution:

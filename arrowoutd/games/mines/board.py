@@ -5,7 +5,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from arrowoutd.games.protocol import Answer
-from arrowoutd.schema import Cell, Point, Strict
+from arrowoutd.schema import Cell, Pixels, Rows, Strict, require_rectangle
+from arrowoutd.text import counted
 
 MAX_SIDE = 100
 TILES = ".12345678#F*"
@@ -21,8 +22,8 @@ def standard_total(width: int, height: int) -> int | None:
 class Grid(Strict):
     """Where the board lies in the picture: cell (gx, gy) is centred on origin + (gx, gy) * pitch."""
 
-    origin: Point
-    pitch: Point
+    origin: tuple[Pixels, Pixels]
+    pitch: tuple[Pixels, Pixels]
 
     def pixel(self, cell: Cell) -> tuple[int, int]:
         return round(self.origin[0] + cell[0] * self.pitch[0]), round(
@@ -31,41 +32,27 @@ class Grid(Strict):
 
 
 class Board(Strict):
-    rows: list[str] = Field(
-        min_length=1, max_length=MAX_SIDE, description="# covered, F flag, . blank, 1 to 8, * shown mine."
-    )
+    rows: Rows = Field(max_length=MAX_SIDE, description="# covered, F flag, . blank, 1 to 8, * shown mine.")
     mines_left: int | None = Field(
         default=None, ge=-(MAX_SIDE**2), le=MAX_SIDE**2, description="The total less the flags."
     )
     grid: Grid | None = None
 
-    @field_validator("rows", mode="before")
-    @classmethod
-    def _quoted(cls, rows: object) -> object:
-        for number, row in enumerate(rows if isinstance(rows, list) else (), 1):
-            if not isinstance(row, str):
-                raise ValueError(
-                    f"row {number} needs quotes: YAML takes # for a comment and digits for a number"
-                )
-        return rows
-
     @field_validator("rows")
     @classmethod
     def _rectangle_of_tiles(cls, rows: list[str]) -> list[str]:
         rows = [row.translate(_SPELLINGS) for row in rows]
-        for number, row in enumerate(rows, 1):
-            if not 1 <= len(row) <= MAX_SIDE:
-                raise ValueError(f"row {number} has {len(row)} cells; a row has 1 to {MAX_SIDE}")
-            if len(row) != len(rows[0]):
-                raise ValueError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
-            if stray := row.lstrip(TILES):
-                raise ValueError(f"row {number} holds {stray[0]!r}; the tiles are # F . * and 1 to 8")
+        require_rectangle(rows, TILES, "the tiles are # F . * and 1 to 8")
+        if not 1 <= len(rows[0]) <= MAX_SIDE:
+            raise ValueError(f"the rows have {len(rows[0]):,} cells; a row has 1 to {MAX_SIDE}")
         return rows
 
     @model_validator(mode="after")
     def _total_is_not_negative(self) -> Self:
         if (self.total or 0) < 0:
-            raise ValueError(f"mines_left is {self.mines_left}, but there are only {self.count('F')} flags")
+            raise ValueError(
+                f"mines_left is {self.mines_left}, but the board has only {counted(self.count('F'), 'flag')}"
+            )
         return self
 
     def count(self, tile: str) -> int:
@@ -92,12 +79,19 @@ class Solution(Answer):
     guess: Cell | None = None
     probability: list[list[float | None]] = Field(default=[], description="Of a mine; null where opened.")
     wrong_flags: list[Cell] = Field(default=[], description="Flags on cells that are certainly safe.")
+    unproven_flags: list[Cell] = Field(
+        default=[], description="In a won game, the flags that neither a number nor the counter proves."
+    )
     exact: bool = Field(default=True, description="False where the odds are estimates.")
     total: int | None = Field(default=None, description="The number of mines that the odds rest on.")
     total_assumed: bool = False
     clicks: Clicks | None = None
 
     def summary(self) -> str:
+        if self.unproven_flags:
+            x, y = self.unproven_flags[0]
+            flags = counted(len(self.unproven_flags), "flag")
+            return f"won if the flags are right; no number proves {flags} (see column {x + 1}, row {y + 1})"
         if self.state != "playing":
             return "the game is over" if self.state == "over" else f"the game is {self.state}"
         if self.guess:
@@ -105,9 +99,5 @@ class Solution(Answer):
             risk = min(max(self.probability[y][x] or 0, 0.01), 0.99)
             words = f"no safe cell; guess column {x + 1}, row {y + 1} ({risk:.0%} risk)"
         else:
-            words = f"{_some(self.safe, 'safe cell')}, {_some(self.mines, 'mine')}"
-        return words + (f", {_some(self.wrong_flags, 'wrong flag')}" if self.wrong_flags else "")
-
-
-def _some(cells: list[Cell], noun: str) -> str:
-    return f"{len(cells)} {noun}{'s' * (len(cells) != 1)}"
+            words = f"{counted(len(self.safe), 'safe cell')}, {counted(len(self.mines), 'mine')}"
+        return words + (f", {counted(len(self.wrong_flags), 'wrong flag')}" if self.wrong_flags else "")

@@ -83,7 +83,8 @@ def solve(board: Board, settings: Settings) -> Solution:
         # Some games show every mine on a win, and some open every cell on a loss.
         return Solution(state="lost" if not cleared else "won" if board.mines_left == 0 else "over")
     if cleared and not board.mines_left and (field < UNKNOWN).any():
-        return Solution(state="won")
+        unseen = (field == UNKNOWN) & (_around(field < UNKNOWN) == 0)
+        return Solution(state="won", unproven_flags=_cells(unseen[1:-1, 1:-1]) if board.total is None else [])
     try:
         advice = advise(field, board.total, settings)
     except Impossible as fault:
@@ -121,8 +122,12 @@ def _cells(mask: Array) -> list[Cell]:
 
 def _numbers_are_met(field: Array) -> bool:
     """Whether the numbers hold if every unopened cell is a mine."""
-    unopened = ((field == UNKNOWN) | (field == MINE)).astype(np.uint8)
-    return bool((cv2.boxFilter(unopened, -1, (3, 3), normalize=False) == field)[field < UNKNOWN].all())
+    return bool((_around((field == UNKNOWN) | (field == MINE)) == field)[field < UNKNOWN].all())
+
+
+def _around(mask: Array) -> Array:
+    """For each cell, how many of the 3x3 cells round it are in the mask."""
+    return cv2.boxFilter(mask.astype(np.uint8), -1, (3, 3), normalize=False)
 
 
 def _no_layout(board: Board, fault: Impossible) -> Refusal:

@@ -143,6 +143,14 @@ def test_a_finished_game_has_an_empty_solution(rows, mines_left, state):
     assert (result.solution["safe"], result.solution["mines"], result.solution["guess"]) == ([], [], None)
 
 
+def test_a_win_names_the_flags_that_nothing_proves():
+    rows = ["FF2", "FF2", "221"]
+    result = answer(rows)
+    assert (result.solution["state"], result.solution["unproven_flags"]) == ("won", [[0, 0]])
+    assert "no number proves 1 flag (see column 1, row 1)" in result.summary
+    assert answer(rows, 0).summary == answer(["1F", "11"]).summary == "the game is won"
+
+
 @pytest.mark.parametrize("time_limit_ms", [1, 100])
 def test_a_position_too_hard_keeps_true_certainties_and_estimates_the_odds(time_limit_ms):
     rows, mines = scattered(60, 0.35)
@@ -167,18 +175,23 @@ def test_the_largest_board_is_exact_although_its_layouts_overflow_a_float():
     [
         (["3#", "#1"], None, "mines_impossible", "column 1, row 1"),
         (["1##", "###"], 5, "mines_impossible", "total of 5"),
-        (["##", "#"], None, "bad_board", "row 2 has 1 cells"),
+        (["##", "#"], None, "bad_board", "row 2 has 1 cell,"),
         (["#9"], None, "bad_board", "'9'"),
         (["##", 11], None, "bad_board", "row 2 needs quotes"),
         (["#" * 101], None, "bad_board", "1 to 100"),
         (["#"] * 101, None, "bad_board", "100"),
-        (["F#"], -2, "bad_board", "only 1 flags"),
+        (["F#"], -2, "bad_board", "only 1 flag."),
     ],
 )
 def test_a_bad_board_names_its_fault(rows, mines_left, code, words):
     failure = answer(rows, mines_left).failure
     assert failure.code == code
     assert words in failure.message
+
+
+def test_a_grid_whose_pixels_would_overflow_is_a_bad_board():
+    board = {"rows": ["1##"], "grid": {"origin": [1e308, 0], "pitch": [1e308, 1]}}
+    assert arrowoutd.solve_board("mines", board).failure.code == "bad_board"
 
 
 def test_zeros_question_marks_and_spaces_are_understood():
