@@ -111,12 +111,24 @@ class Cells:
             vacant = (relief < 0.4) & ((bare > CLEAR) | shows)
             bare = np.where(vacant & smooth, np.maximum(bare, tinted), bare)
         vacant &= ~(ringed & mirrored)
-        return Verdicts(filled & ~vacant, filled == vacant, bare, self._seamless(~empty.members))
+        # A caption's panel can line up with the cells, but it runs on from one to the next.
+        caption = filled & ~self.repeated & (self._seamless(filled) > 0)
+        seamless = int(self._seamless(~empty.members).sum()) // 2
+        return Verdicts(filled & ~vacant, (filled == vacant) | caption, bare, seamless)
 
-    def _seamless(self, cells: Array) -> int:
-        """How many pairs of these cells meet with no line between them, as they do under a dialog."""
+    def _seamless(self, cells: Array) -> Array:
+        """For each of these cells, how many others it meets with no line between them, as under a dialog."""
         left, right, top, bottom = self.unruled & cells.reshape(self.size, self.size)
-        return int((right[:, :-1] & left[:, 1:]).sum() + (bottom[:-1] & top[1:]).sum())
+        across, down = right[:, :-1] & left[:, 1:], bottom[:-1] & top[1:]
+        counts = np.zeros((self.size, self.size), int)
+        for side, joined in (
+            (counts[:, :-1], across),
+            (counts[:, 1:], across),
+            (counts[:-1], down),
+            (counts[1:], down),
+        ):
+            side += joined
+        return counts.ravel()
 
     def _expected(self, empty: Look) -> Array:
         """Each cell as it would be if empty: the usual pattern, in the colour of the empty cells nearby."""

@@ -11,6 +11,9 @@ from arrowoutd.games.blocks.pieces import Piece, as_grid
 from arrowoutd.vision.measure import percentile, square, strongest
 from arrowoutd.vision.picture import Array, Image, Picture
 
+_ONE_COLOUR, _BAR_STEP = 30, 10
+"""Levels of 255."""
+
 
 class Strip:
     """The ground on one side of the board. A strip beside it is transposed, so a tray is always a row."""
@@ -32,13 +35,29 @@ class Strip:
     def faces_board(self, blob: Blob) -> bool:
         return self.span[0] < (blob.left + blob.right) / 2 < self.span[1]
 
-    def goes_on(self, blob: Blob, piece: Piece, row: list[Blob]) -> bool:
-        """Whether a cell next to the piece has its colour: a block whose edges were too faint to find."""
+    def _cells(self, blob: Blob, piece: Piece) -> tuple[Array, Array, Array]:
+        """For the piece's cells and those round them: whether each is a block, its colour and its x."""
         filled = np.pad(as_grid(piece), 1)
         rows, columns = np.indices(filled.shape, np.float32) - 0.5
         ys = blob.top + rows * blob.mask.shape[0] / len(piece)
         xs = blob.left + columns * blob.mask.shape[1] / len(piece[0])
-        colours = cv2.remap(self.smooth, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return filled, cv2.remap(self.smooth, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), xs
+
+    def is_mottled(self, blob: Blob, piece: Piece) -> bool:
+        filled, colours, _ = self._cells(blob, piece)
+        return bool(np.ptp(colours[filled], axis=0).max() > _ONE_COLOUR)
+
+    def meets_a_bar(self, blob: Blob) -> bool:
+        """Whether a line as long as the board runs along its far side, as the edge of an advert does."""
+        beyond = blob.top > self.board_at
+        top = blob.bottom - 3 if beyond else blob.top - THINNEST
+        band = self.image[max(0, top) : top + THINNEST + 3, max(0, round(self.span[0])) : round(self.span[1])]
+        steps = strongest(cv2.absdiff(band[2:], band[:-2])) > _BAR_STEP
+        return bool(steps.mean(axis=1).max() > 0.9)
+
+    def goes_on(self, blob: Blob, piece: Piece, row: list[Blob]) -> bool:
+        """Whether a cell next to the piece has its colour: a block whose edges were too faint to find."""
+        filled, colours, xs = self._cells(blob, piece)
         free = ~filled
         for other in row:
             if other is not blob:

@@ -10,7 +10,7 @@ import numpy as np
 from arrowoutd.games.blocks.blobs import PITCH, THINNEST, Blob, find_blobs
 from arrowoutd.games.blocks.board import TRAY_SLOTS, Area
 from arrowoutd.games.blocks.grid import Grid
-from arrowoutd.games.blocks.pieces import Piece, as_grid, as_rows
+from arrowoutd.games.blocks.pieces import LONGEST_SIDE, SHAPE_OF, Piece, as_grid, as_rows
 from arrowoutd.games.blocks.shapes import Fit, fits
 from arrowoutd.games.blocks.strip import Strip
 from arrowoutd.vision.measure import percentile
@@ -150,6 +150,10 @@ def _doubts(
     yield "a piece may be cut off by the picture's edge", [b for b in row if strip.clearance(b) <= _CLEARANCE]
     yield "something in it fits no piece, or fits several", [b for b in level if b not in chosen]
     yield "a piece goes on beyond its outline", [b for b in row if strip.goes_on(b, chosen[b].piece, row)]
+    short = [blob for blob in row if len(chosen[blob].piece) < LONGEST_SIDE]
+    yield "a bar may hide the end of a piece", [b for b in short if strip.meets_a_bar(b)]
+    unusual = [blob for blob in row if chosen[blob].piece not in SHAPE_OF]
+    yield "something may lie over a piece", [b for b in unusual if strip.is_mottled(b, chosen[b].piece)]
     sure = [blob for blob in row if blob in plain]
     # Some games shrink a long piece to fit its slot, but none enlarges it.
     enlarged = [

@@ -20,19 +20,25 @@ LIT, CLEAR_STEP = 0.62, 0.15
 """Shares of the brightest segment: the least that is lit, and the step from there to the unlit ones."""
 
 
-def read_display(picture: Picture, board: Window) -> int | None:
-    """The left one of two red three-digit displays above the board; the right one is the clock."""
+def read_displays(picture: Picture, board: Window) -> tuple[int | None, int | None]:
+    """Two red three-digit displays above the board: as a rule the counter, then the clock."""
     first = np.maximum(board.corner - board.pitch * (1, 5), 0).astype(int)
     end = (board.corner + board.pitch * (board.size[0] + 1, 0)).astype(int)
     header = picture.pixels[first[1] : max(end[1], 0), first[0] : end[0]]
     if not header.size:
-        return None
+        return None, None
     displays = _displays(header, float(board.pitch[1]))
     if len(displays) != 2:
-        return None
-    (x, y, width, height), clock = displays
+        return None, None
+    counter, clock = displays
+    x, y, width, height = counter
     if abs(y - clock[1]) > height / 4 or not x + width < header.shape[1] / 2 < clock[0]:
-        return None
+        return None, None
+    return _number(header, counter), _number(header, clock)
+
+
+def _number(header: Image, box: list[int]) -> int | None:
+    x, y, width, height = box
     digits = _digits(header[y : y + height, x : x + width, 2])
     # Displays stop at their ends, whatever the true count.
     return int(digits) if digits.removeprefix("-").isdigit() and digits not in ("999", "-99") else None

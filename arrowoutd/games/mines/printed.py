@@ -23,20 +23,32 @@ def read_printed(picture: Picture, board: Window, flags: int) -> int | None:
     """The mines left, from "flags / total" with the right flags, or the number that the size calls for."""
     lines = _lines(picture, board)
     width, height = board.size.tolist()
-    fractions = (re.findall(rf"(?<![\d?/]){flags} ?/ ?(\d+)(?![\d?/])", line) for line in lines)
-    totals = {
-        int(total) for found in fractions for total in found if 0.08 < int(total) / (width * height) < 0.4
-    }
+    fractions = (re.findall(rf"(?<![\d?/]){flags} ?/ ?(\d+)(?![\d?/])", line) for line, _ in lines)
+    totals = {int(total) for found in fractions for total in found if _could_be_total(int(total), board)}
     if len(totals) == 1:
         return totals.pop() - flags
     standard = standard_total(width, height)
-    if standard and any(re.fullmatch(rf"(\? )?0?{standard - flags}( \?)?", line) for line in lines):
-        return standard - flags
+    if standard is None:
+        return None
+    numbers = [(re.sub(r"^\? | \?$", "", line), tall) for line, tall in lines if re.search(r"\d", line)]
+    for index, (number, size) in enumerate(numbers):
+        if re.fullmatch(f"0?{standard - flags}", number):
+            # The clock passes through every number, so a second one in the same print must be no counter.
+            others = [
+                other for other, tall in numbers[:index] + numbers[index + 1 :] if abs(tall / size - 1) < 0.15
+            ]
+            rivals = (int(other) + flags for other in others if other.isdigit() and other != number)
+            if others and not any(_could_be_total(total, board) for total in rivals):
+                return standard - flags
     return None
 
 
-def _lines(picture: Picture, board: Window) -> list[str]:
-    """The text around the board, with ? for all but digits and slashes."""
+def _could_be_total(mines: int, board: Window) -> bool:
+    return bool(0.08 < mines / board.size.prod() < 0.4)
+
+
+def _lines(picture: Picture, board: Window) -> list[tuple[str, int]]:
+    """The text around the board, with ? for all but digits and slashes, and each line's height."""
     halvings = max(0, int(np.log2(board.pitch[1] / 36)))
     pitch, corner = board.pitch / 2**halvings, board.corner / 2**halvings
     (left, top), (right, bottom) = np.maximum([corner, corner + board.size * pitch], 0).astype(int)
@@ -54,7 +66,9 @@ def _lines(picture: Picture, board: Window) -> list[str]:
         for run in _runs(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY), pitch[1])
     ]
     letters = iter(_letters([glyph for run in runs for _, glyph in run][:MOST_GLYPHS]))
-    return ["".join(" " * spaced + next(letters, "?") for spaced, _ in run) for run in runs]
+    return [
+        ("".join(" " * spaced + next(letters, "?") for spaced, _ in run), len(run[-1][1])) for run in runs
+    ]
 
 
 def _runs(grey: Array, pitch: float) -> Iterator[list[tuple[bool, Array]]]:

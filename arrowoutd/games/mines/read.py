@@ -8,7 +8,7 @@ import numpy as np
 
 from arrowoutd.games.mines.board import Board, Grid, standard_total
 from arrowoutd.games.mines.decide import tile_odds
-from arrowoutd.games.mines.display import read_display
+from arrowoutd.games.mines.display import read_displays
 from arrowoutd.games.mines.draw import debug_picture
 from arrowoutd.games.mines.field import field_of
 from arrowoutd.games.mines.locate import Found, find_board, probes, second_look
@@ -94,11 +94,17 @@ def _is_untouched(picture: Picture, found: Found, tiles: Array) -> bool:
         return False
     height, width = tiles.shape
     telling = width != height and tiles.size > 200 and standard_total(width, height) is not None
-    return telling or read_display(picture, found.board) is not None
+    return telling or read_displays(picture, found.board)[0] is not None
 
 
 def _mines_left(picture: Picture, found: Found, rows: list[str]) -> int | None:
-    flags, left = "".join(rows).count("F"), read_display(picture, found.board)
+    flags, standard = "".join(rows).count("F"), standard_total(len(rows[0]), len(rows))
+    left, clock = read_displays(picture, found.board)
     if left is None:
         left = read_printed(picture, found.board, flags)
-    return left if left is not None and left + flags > 0 and fits(field_of(rows), left + flags) else None
+    if left is None:
+        return None
+    total = left + flags
+    # A pointer may have passed for a flag, and some skins put the clock on the left.
+    suspect = standard and total != standard and (abs(total - standard) == 1 or clock == standard - flags)
+    return left if total > 0 and not suspect and fits(field_of(rows), total) else None

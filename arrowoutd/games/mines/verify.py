@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from arrowoutd.games.mines.board import MAX_SIDE
+from arrowoutd.games.mines.board import MAX_SIDE, standard_total
 from arrowoutd.games.mines.field import SAFE, UNKNOWN, field_of
 from arrowoutd.games.mines.locate import FLAT, Found
 from arrowoutd.games.mines.tiles import (
@@ -28,6 +28,9 @@ CLEAR = 0.8
 LEAST_EDGE = 0.88
 """By how much a board's last line must be likelier to be board than the line beyond it."""
 LINE_OF_TILES = 0.9
+NO_MARGIN, THIN_MARGIN, LIKE_MARGINS = 0.2, 0.5, 0.12
+"""Of a cell, between the board and the picture's edge."""
+WHOLE = "Zoom out until the whole board shows, with a margin round it."
 MOST_DOUBTS = 40
 ANYTHING = 0.002
 """The chance given to every reading of a tile, however the network scorns it."""
@@ -78,12 +81,8 @@ def check_extent(picture: Picture, found: Found) -> None:
         "right": (framed[rows, right - 1], framed[rows, right]),
         "bottom": (framed[bottom - 1, columns], framed[bottom, columns]),
     }
-    for (side, (last, beyond)), spare in zip(sides.items(), (room / board.pitch).ravel(), strict=True):
-        if spare < -0.25:
-            message = (
-                f"The board runs off the {side} of the picture: {-spare:.0%} of a cell is cut (limit 25%)."
-            )
-            raise Doubt("mines_cut_off", message, "Zoom out until the whole board shows.")
+    _check_margins(dict(zip(sides, (room / board.pitch).ravel().tolist(), strict=True)), *board.size.tolist())
+    for side, (last, beyond) in sides.items():
         if (step := np.median(last) - np.median(beyond)) < LEAST_EDGE:
             raise Doubt(
                 "mines_edge_unclear", f"The board's {side} edge is unclear: {step:.2f}, below {LEAST_EDGE}."
@@ -99,6 +98,27 @@ def check_extent(picture: Picture, found: Found) -> None:
         raise _doubt(
             "mines_hidden", hidden, "Something lies over the board at {}: under 10% likely to be a tile."
         )
+
+
+def _check_margins(margins: dict[str, float], width: int, height: int) -> None:
+    """A board cut near a line between cells looks whole. Its size or an even frame must say that it is."""
+    for side, margin in margins.items():
+        if margin < -0.25:
+            message = (
+                f"The board runs off the {side} of the picture: {-margin:.0%} of a cell is cut (limit 25%)."
+            )
+            raise Doubt("mines_cut_off", message, WHOLE)
+        if margin > THIN_MARGIN or standard_total(width, height):
+            continue
+        framed = sum(abs(margin - other) < LIKE_MARGINS for other in margins.values()) > 1
+        along, across = (width, height) if side in ("left", "right") else (height, width)
+        part_of_standard = any(standard_total(longer, across) for longer in range(along + 1, 2 * along))
+        if not framed or (part_of_standard and margin < NO_MARGIN and max(margins.values()) < 1):
+            message = (
+                f"The board may go on past the {side} of the picture: {width}x{height} is no standard size, "
+                f"and its margin there is {max(margin, 0):.0%} of a cell (at least {THIN_MARGIN:.0%})."
+            )
+            raise Doubt("mines_cut_off", message, WHOLE)
 
 
 def check_rim(found: Found, tiles: Array) -> None:
@@ -164,8 +184,10 @@ def check_rules(tiles: Array) -> None:
     field = field_of(rows_of(tiles))
     if not fits(field):
         raise Doubt("mines_inconsistent", "No layout of mines fits the numbers as they were read.")
-    # An unfamiliar flag can pass for a mine. A lost game shows all its mines, or some far from any number.
+    # A flag or a pointer can pass for a mine. A lost game shows all its mines, or some far from any number.
     mines = tiles == MINE
     like_flags = mines.any() and not (tiles == FLAG).any() and around(numbers)[mines].all()
-    if like_flags and not fits(np.where(field == UNKNOWN, SAFE, field).astype(np.int8)):
-        raise _doubt("mines_tile_unclear", mines, "The mine at {} may be a flag: others are still hidden.")
+    if (like_flags or mines.sum() == 1) and not fits(np.where(field == UNKNOWN, SAFE, field).astype(np.int8)):
+        raise _doubt(
+            "mines_tile_unclear", mines, "The mine at {} may be a flag or a pointer: others are still hidden."
+        )

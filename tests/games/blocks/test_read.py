@@ -10,6 +10,7 @@ import pytest
 import arrowoutd
 from arrowoutd.games.blocks.pieces import PIECES
 from arrowoutd.settings import Settings
+from arrowoutd.vision import draw
 from training.blocks.render import EXTRAS, random_rows, render
 from training.blocks.skin import Skin
 
@@ -133,6 +134,26 @@ def test_a_tray_cut_anywhere_is_never_solved(skin):
     middle, pitch = screenshot.piece_centres[0][1], (screenshot.area[2] - screenshot.area[0]) / 8
     for bottom in np.linspace(middle - 0.5 * pitch, middle + 0.85 * pitch, 15):
         assert not answer(screenshot.image[: int(bottom)]).answered
+
+
+@pytest.mark.parametrize("skin", [DARK, LIGHT], ids=["dark", "light"])
+def test_a_tray_partly_under_an_advert_is_never_solved(skin):
+    screenshot = shot(skin=skin, slots=[["#"] * 4, ["##"] * 2, ["###"] * 3])
+    middle, pitch = screenshot.piece_centres[0][1], (screenshot.area[2] - screenshot.area[0]) / 8
+    for top in np.linspace(middle, middle + 0.6 * pitch, 8):
+        image = screenshot.image.copy()
+        image[int(top) :] = (20, 120, 20)
+        assert not answer(image).answered
+
+
+@pytest.mark.parametrize("skin", [DARK, LIGHT], ids=["dark", "light"])
+def test_a_caption_that_lines_up_with_the_cells_is_not_a_row_of_blocks(skin):
+    screenshot = shot(skin=skin, rows=rows_of(fill=0))
+    left, top, right, _ = screenshot.area
+    x, y, pitch = left + (right - left) / 4, top + (right - left) / 2, (right - left) / 8
+    cv2.rectangle(screenshot.image, np.int32([x, y, 4 * pitch, 0.92 * pitch]), draw.PURPLE, cv2.FILLED)
+    draw.text(screenshot.image, "Saved", (x + 2 * pitch, y + pitch / 2), int(0.4 * pitch), draw.WHITE)
+    assert answer(screenshot.image).status == "failed"
 
 
 def test_a_grid_with_buttons_and_no_tray_is_another_game():

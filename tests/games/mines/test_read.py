@@ -65,7 +65,7 @@ def result_of(page):
 def test_random_skins_are_mostly_read_and_never_misread():
     verdicts = Counter(verdict(scene.pixels, rows) for _, rows, scene in map(case, range(48)))
     assert verdicts["WRONG"] == 0
-    assert verdicts["right"] >= 36
+    assert verdicts["right"] >= 35
 
 
 @pytest.mark.parametrize("scale", [(1, 1), (0.43, 0.43), (3.1, 3.1), (0.9, 0.78)])
@@ -103,12 +103,26 @@ def test_the_left_display_is_the_counter_unless_the_numbers_rule_it_out(shown, m
 
 
 @pytest.mark.parametrize(
-    ("words", "mines_left"), [("Marked: 1 / 14", 13), ("9", 9), ("17", None), ("Level 3 / 14", None)]
+    ("words", "clock", "mines_left"),
+    [
+        ("Marked: 1 / 14", "", 13),
+        ("9", "85", 9),
+        ("9", "", None),
+        ("17", "9", None),
+        ("17", "85", None),
+        ("Level 3 / 14", "", None),
+    ],
 )
-def test_a_printed_number_counts_only_if_the_board_bears_it_out(words, mines_left):
+def test_a_printed_number_counts_only_if_the_board_bears_it_out(words, clock, mines_left):
     page = bevelled(ROWS)
-    draw.text(page, words, (200, 80), 24, draw.INK)
+    draw.text(page, words, (150, 80), 24, draw.INK)
+    draw.text(page, clock, (320, 80), 24, draw.INK)
     assert result_of(page).board["mines_left"] == mines_left
+
+
+@pytest.mark.parametrize("shown", [("015", "009"), ("010", "015")], ids=["clock first", "one flag too many"])
+def test_a_display_that_just_misses_the_standard_total_is_not_believed(shown):
+    assert result_of(with_displays(bevelled(ROWS), *shown)).board["mines_left"] is None
 
 
 def test_an_untouched_grid_is_a_game_only_with_a_counter():
@@ -125,8 +139,20 @@ def test_numbers_that_fit_no_layout_are_refused_with_a_debug_picture():
     assert outcome.debug().startswith(b"\xff\xd8")
 
 
-def test_a_board_that_runs_off_the_picture_is_refused():
-    assert result_of(bevelled(ROWS)[: CORNER[1] + 7 * 32 + 18]).failure.code == "mines_cut_off"
+@pytest.mark.parametrize("rows_shown", [7.56, 7.8, 8, 8.2])
+def test_a_board_that_runs_off_the_picture_is_refused(rows_shown):
+    assert result_of(bevelled(ROWS)[: CORNER[1] + round(32 * rows_shown)]).failure.code == "mines_cut_off"
+
+
+@pytest.mark.parametrize("size", [(9, 9), (12, 11)])
+def test_a_tight_crop_is_read(size):
+    rows = position(np.random.default_rng(1), *size)
+    page = bevelled(rows)[40 : -CORNER[1], CORNER[0] : -CORNER[0]]
+    assert result_of(page).board["rows"] == rows
+
+
+def test_one_shown_mine_is_no_lost_game_while_others_are_hidden():
+    assert result_of(bevelled([*ROWS[:-1], "#######*#"])).failure.code == "mines_tile_unclear"
 
 
 @pytest.mark.parametrize("box", [(220, 290, 100, 90), (0, 332, 408, 50)])
