@@ -94,8 +94,8 @@ def _text(service: "Manager", folders: list[Path] | None, config: Path | None, s
 
 def _compile(settings: "Settings") -> None:
     """Into the cache that the service reads, so that even its very first drop is answered at full speed."""
+    from arrowoutd.compiler import compile_now
     from arrowoutd.daemon.pool import games_in_use
-    from arrowoutd.games.precompile import compile_now
 
     typer.echo("Compiling the solvers, which may take a minute the first time.")
     compile_now(games_in_use(settings))

@@ -1,6 +1,5 @@
-"""Fills numba's cache in a process of its own, and knows without importing numba whether it is full."""
+"""Knows without importing numba whether a game is compiled, and starts the process that compiles it."""
 
-import fcntl
 import hashlib
 import os
 import subprocess
@@ -13,10 +12,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
-
-from arrowoutd import games
-
-NICENESS = 10
 
 
 def cache_folder() -> Path:
@@ -42,12 +37,10 @@ def _receipt(game: str) -> str | None:
     return f"{game}-{hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]}.done"
 
 
-def compile_now(names: Sequence[str]) -> None:
-    for name in names:
-        if not is_compiled(name) and (warm_up := games.load(name).warm_up):
-            warm_up()
-            with suppress(OSError):
-                (cache_folder() / str(_receipt(name))).touch()
+def note_compiled(game: str) -> None:
+    if receipt := _receipt(game):
+        with suppress(OSError):
+            (cache_folder() / receipt).touch()
 
 
 def start(names: Sequence[str], *, detached: bool) -> subprocess.Popen[bytes]:
@@ -57,7 +50,7 @@ def start(names: Sequence[str], *, detached: bool) -> subprocess.Popen[bytes]:
     """
     quiet = subprocess.DEVNULL if detached else None
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, "detached" if detached else "tied", *names],
+        [sys.executable, "-P", "-m", "arrowoutd.compiler", "detached" if detached else "tied", *names],
         stdin=quiet or subprocess.PIPE,
         stdout=quiet,
         stderr=quiet,
@@ -74,21 +67,3 @@ def end_with_parent() -> None:
         os._exit(0)
 
     threading.Thread(target=wait, daemon=True).start()
-
-
-def _main(mode: str, *names: str) -> None:
-    if mode == "tied":
-        end_with_parent()
-    with suppress(OSError):
-        os.nice(NICENESS)
-    try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with (cache_folder() / "compiler.lock").open("w") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX if mode == "tied" else fcntl.LOCK_EX | fcntl.LOCK_NB)
-            compile_now(names)
-    except OSError as error:
-        sys.exit(f"The compiled solvers can't be kept in {cache_folder()}: {error.strerror}.")
-
-
-if __name__ == "__main__":
-    _main(*sys.argv[1:])

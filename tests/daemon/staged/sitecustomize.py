@@ -34,7 +34,7 @@ if "arrowoutd.daemon.worker" in sys.orig_argv:
     if "broken-worker" in STAGED:
         os._exit(3)
 
-if "arrowoutd.games.precompile" in sys.orig_argv and "gated-compiler" in STAGED:
+if "arrowoutd.compiler" in sys.orig_argv and "gated-compiler" in STAGED:
     from arrowoutd import games
 
     load = games.load
