@@ -35,7 +35,7 @@ def to_text(data: bytes) -> str:
 
 def parse_json(data: bytes) -> Any:
     text = _bounded_text(data)
-    if text.count(",") > MAX_VALUES:
+    if max(text.count(","), text.count("[") + text.count("{")) > MAX_VALUES:
         raise _too_many()
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)

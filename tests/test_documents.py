@@ -88,6 +88,7 @@ def test_another_encoding_matters_only_outside_comments():
         pytest.param("[" * 200_000, "nested too deeply", id="deep"),
         pytest.param("1" * 5000, "too long", id="long"),
         pytest.param("[" + "0," * 1_100_000 + "0]", "over 1,000,000 values", id="many"),
+        pytest.param("[" + "[[[[]]]]," * 300_000 + "0]", "over 1,000,000 values", id="brackets"),
     ],
 )
 def test_faulty_json_names_its_cause(text, message):

@@ -9,6 +9,7 @@ from arrowoutd.games.cells import engine
 from arrowoutd.games.cells.board import LETTERS, Board
 from arrowoutd.games.compiled import foresee, without_waiting
 from arrowoutd.result import Refusal
+from arrowoutd.text import counted
 from arrowoutd.vision.picture import Array
 
 LEAST_COUNTED = 100
@@ -26,7 +27,7 @@ State = tuple[Array, Array]
 def require_within(board: Board, steps: int, limit: int, advice: str) -> None:
     work = max(len(board.cells), LEAST_COUNTED) * max(steps, LEAST_COUNTED)
     if work > limit:
-        size = f"{len(board.cells):,} cells x {steps:,} steps"
+        size = f"{counted(len(board.cells), 'cell')} x {counted(steps, 'step')}"
         raise Refusal("too_long", f"{size} count as {work:,}; the limit is {limit:,}.", advice)
 
 
