@@ -1,21 +1,18 @@
 """Bytes to a result and its pictures: decode, recognise, read, solve, check. Knows no folders."""
 
-import sys
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any, ParamSpec, TypeVar
 
-import cv2
 import numpy as np
 
 from arrowoutd import board_file, games
 from arrowoutd.documents import to_text
-from arrowoutd.games.compiled import compiled
 from arrowoutd.games.protocol import SURE, NotThisGame
 from arrowoutd.inputs import Kind, is_our_picture, kind_of
 from arrowoutd.result import PLEASE_REPORT, Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
-from arrowoutd.vision.codec import decode, encode_jpeg, speed_up
+from arrowoutd.vision.codec import decode, encode_jpeg
 from arrowoutd.vision.picture import Image, Picture
 
 P = ParamSpec("P")
@@ -58,15 +55,12 @@ def _kind_when_named(name: str, game: str | None) -> Kind:
 
 def warm_up(settings: Settings) -> None:
     """Load the decoders, and every game's models and compiled code."""
+    decode(encode_jpeg(np.zeros((8, 8, 3), np.uint8)))
     for name in settings.games:
         game = games.load(name)
         game.board_type.model_rebuild()
         if game.warm_up:
             game.warm_up()
-    if "numba" in sys.modules:  # not worth its memory unless a game needs it anyway
-        speed_up(compiled)
-    for form in (".jpg", ".png"):
-        decode(cv2.imencode(form, np.zeros((8, 8, 3), np.uint8))[1].tobytes())
 
 
 class Job:

@@ -3,11 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from importlib.util import find_spec
-from typing import Any
 
 import cv2
 import numpy as np
@@ -42,17 +39,6 @@ _STANDARD_HUFFMAN_TABLE = bytes([0, 2, 1, 3, 3, 2, 4, 3, 5, 5, 4, 4, 0, 0, 1, 12
 _HOLE = bytes(1024)
 _JFIF_END = 20
 _COPY_AGAIN = "Wait until it has been copied or synced in full, or save the screenshot again."
-
-_quick_png: Callable[[bytes], Array | None] | None = None
-
-
-def speed_up(compiled: Callable[[Any], Any]) -> None:
-    """From now on, decode PNGs with compiled code. Loading that pays only in a process that stays."""
-    global _quick_png
-    if _quick_png is None and find_spec("isal"):
-        from arrowoutd.vision import png
-
-        _quick_png = partial(png.decode, compiled(png.unfilter))
 
 
 def decode(data: bytes) -> Image:
@@ -153,8 +139,6 @@ def _has_hole(data: bytes, header: ImageFile) -> bool:
 
 
 def _by_opencv(data: bytes, header: PIL.Image.Image) -> tuple[Array | None, bytes]:
-    if _quick_png and header.format == "PNG" and (quick := _quick_png(data)) is not None:
-        return quick, header.info.get("exif") or b""
     opaque = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
     flags = cv2.IMREAD_UNCHANGED if header.has_transparency_data else opaque
     pixels, kinds, blocks = cv2.imdecodeWithMetadata(np.frombuffer(data, np.uint8), flags)
