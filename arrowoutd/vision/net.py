@@ -24,7 +24,7 @@ def _load(model: Path) -> Any:
 
 
 def infer(model: Path, batch: Array) -> Array:
-    """The model's one output for a batch. An 8-bit model takes bytes, channels last; see training/quantise.py."""
+    """The model's one output for a batch. An 8-bit model takes bytes, channels last."""
     return np.asarray(_load(model).run(None, {"pixels": batch})[0])
 
 

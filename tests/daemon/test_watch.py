@@ -206,7 +206,7 @@ def test_heic_without_the_extra_is_mentioned_once_and_answered_when_it_is_instal
     assert daemon.log.count("pillow-heif") == 1
     assert names_in(folder) == ["a.heic", "b.HEIC"]
     staging = {"PYTHONPATH": str(Path(__file__).parent / "staged"), "STAGED": "no-heic"}
-    assert "2 HEIC files are skipped" in cli("doctor", env=os.environ | staging).stdout
+    assert "HEIC files are skipped (2 found)" in cli("doctor", env=os.environ | staging).stdout
     start(folder)
     assert result_of(folder / "a.heic").status == "solved"
 
