@@ -13,8 +13,9 @@ from arrowoutd.vision import draw as pen
 from arrowoutd.vision.draw import DEEP_RED, GREEN, GREY, INK, PHONE_WIDTH, SKY, WHITE, YELLOW, Colour
 from arrowoutd.vision.picture import Array, Image, Picture
 
-_LONGEST_SIDE = 1600
-_LEAST_WIDTH = 540
+_SIDE = 900
+_AROUND_ANSWER, _AROUND_DEBUG = 1.2, 4
+"""Cells of the picture that are shown beyond the board."""
 _RING = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 
 
@@ -26,12 +27,16 @@ class Overlay:
         self.centres, self.pitch = views.cell_centres(mesh).ravel(), views.pitch_of(mesh)
 
     @classmethod
-    def on(cls, picture: Picture, mesh: Array) -> "Overlay":
-        image, span = picture.within(_LONGEST_SIDE)
-        factor = max(1, min(math.ceil(_LEAST_WIDTH / image.shape[1]), _LONGEST_SIDE // len(image)))
-        return cls(
-            cv2.resize(image, None, fx=factor, fy=factor), views.project(views.zoom(factor / span), mesh)
-        )
+    def on(cls, picture: Picture, mesh: Array, around: float) -> "Overlay":
+        points, margin = views.pairs(mesh), around * views.pitch_of(mesh)
+        first = np.maximum(points.min(0) - margin, 0)
+        size = np.minimum(points.max(0) + margin, (picture.width, picture.height)) - first
+        times = max(0, round(math.log2(size.max() / _SIDE)))
+        (left, top), (width, height) = (first.astype(int) >> times).tolist(), size.astype(int) >> times
+        factor = _SIDE / max(width, height)
+        crop = picture.halved(times)[top : top + height, left : left + width]
+        within = views.project(views.zoom(0.5**times), mesh) - complex(left, top)
+        return cls(cv2.resize(crop, None, fx=factor, fy=factor), views.project(views.zoom(factor), within))
 
     def stroke(self, points: Array | list[complex], colour: Colour, width: float, rim: Colour = INK) -> None:
         """`width` is in cells. The rim keeps the line visible on any ground."""
@@ -61,9 +66,8 @@ class Overlay:
 def draw(board: Board, solution: Solution, picture: Picture | None) -> Image:
     if picture and board.corners:
         corners = np.array([complex(*corner) for corner in board.corners])
-        overlay = Overlay.on(
-            picture, views.project(views.homography(views.corners_of(UNIT_MESH), corners), UNIT_MESH)
-        )
+        mesh = views.project(views.homography(views.corners_of(UNIT_MESH), corners), UNIT_MESH)
+        overlay = Overlay.on(picture, mesh, _AROUND_ANSWER)
         overlay.stroke(views.corners_of(overlay.mesh)[[0, 1, 2, 3, 0]], SKY, 0.015)
         _angle(overlay, board.angle)
     else:
@@ -82,7 +86,7 @@ def draw(board: Board, solution: Solution, picture: Picture | None) -> Image:
 
 
 def debug_picture(picture: Picture, mesh: Array, position: str, confidence: Array, least: float) -> Image:
-    overlay = Overlay.on(picture, mesh)
+    overlay = Overlay.on(picture, mesh, _AROUND_DEBUG)
     for line in (*overlay.mesh, *overlay.mesh.T):
         overlay.stroke(line, SKY, 0.01)
     for number, (cell, sureness) in enumerate(zip(position, confidence, strict=True), 1):

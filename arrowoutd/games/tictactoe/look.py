@@ -96,26 +96,6 @@ def square_on(picture: Picture, mesh: Array) -> tuple[Image, Array]:
     return view, to_picture
 
 
-def row_angle(picture: Picture, mesh: Array) -> float:
-    """The mean slope of the two inner row lines, measured on the pixels: finer than the network's mesh."""
-    view, to_picture = square_on(picture, mesh)
-    grey = cv2.GaussianBlur(views.grey_of(view).astype(np.float32), (0, 0), 1)
-    edges = cv2.Sobel(grey, cv2.CV_32F, 0, 1)
-    slopes, band = np.linspace(-0.06, 0.06, 25), np.arange(-12, 13)
-    along = np.linspace(-1.4, 1.4, 45) * _SHARP_PITCH
-    angles = []
-    for line in (1, 2):
-        middle = VIEW_MESH[line].mean()
-        # Summed along the line's true slope, its edges add up to the sharpest profile.
-        points = 2 * middle + (0.5 + 0.5j) + along * (1 + 1j * slopes[:, None, None]) + 1j * band[:, None]
-        places = views.pairs(points).astype(np.float32).reshape(-1, len(along), 2)
-        profiles = cv2.remap(edges, places, None, cv2.INTER_LINEAR).reshape(points.shape).mean(2)
-        slope = slopes[(profiles**4).sum(1).argmax()]
-        left, right = views.project(to_picture, middle + PITCH * (1 + 1j * slope) * np.array([-1, 1]))
-        angles.append(math.degrees(cmath.phase(right - left)))
-    return sum(angles) / 2
-
-
 def _is_sound(mesh: Array, picture: Picture) -> bool:
     """Convex, and of a size that can be read."""
     outline = views.pairs(views.corners_of(mesh)).astype(np.float32)

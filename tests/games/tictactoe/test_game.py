@@ -13,12 +13,14 @@ import pytest
 
 import arrowoutd
 from arrowoutd import pipeline
+from arrowoutd.games.tictactoe import views
 from arrowoutd.settings import Settings
 from arrowoutd.vision.draw import YELLOW
 from tests.daemon.harness import PATIENCE_S, Daemon, drop, result_of
-from tests.games.tictactoe.frames import png
+from tests.games.tictactoe.frames import frame_of, png, sheet_of
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "send_move.py"
+LANDMARK = (255, 0, 255)
 SETTINGS = Settings(games=("tictactoe",))
 
 
@@ -41,19 +43,32 @@ def test_each_change_is_seen_although_the_board_was_turned(rows, turn, kind, ste
     assert [tuple(step.values()) for step in change["played"] + change["put_back"]] == steps
 
 
-@pytest.mark.parametrize("name", ["frame.png", "typed.board.yaml"])
-def test_the_reply_is_drawn_in_its_cell(name):
-    typed = b"game: tictactoe\nboard: {rows: [XX., OO., ...]}"
-    outcome = pipeline.process(name, typed if "board" in name else png("XX./OO./...", 20), SETTINGS)
-    assert outcome.result.solution["number"] == 3
+def places_of(colour, outcome):
     drawn = cv2.imdecode(np.frombuffer(outcome.answer(), np.uint8), cv2.IMREAD_COLOR)
-    height, width = drawn.shape[:2]
-    rows, columns = np.nonzero(np.abs(drawn.astype(int) - YELLOW).max(2) < 25)
-    # The picture lies under a banner: twice the frame's size, or a square diagram.
-    centres = outcome.result.board["cell_centres"]
-    x, y = 2 * np.array(centres[2]) if centres else (width * 2.8 / 3.6, width * 0.8 / 3.6)
-    top = height - (480 if centres else width)
-    assert (np.median(columns), np.median(rows) - top) == pytest.approx((x, y), abs=width / 30)
+    return np.argwhere(np.abs(drawn.astype(int) - colour).max(2) < 25)[:, ::-1], drawn.shape[1::-1]
+
+
+def test_the_reply_to_a_typed_board_is_drawn_in_its_cell():
+    typed = b"game: tictactoe\nboard: {rows: [XX., OO., ...]}"
+    reply, (width, height) = places_of(YELLOW, pipeline.process("a.board.yaml", typed, SETTINGS))
+    # A square diagram lies under a banner.
+    expected = (width * 2.8 / 3.6, height - width * 2.8 / 3.6)
+    assert np.median(reply, 0) == pytest.approx(expected, abs=width / 30)
+
+
+@pytest.mark.parametrize("size", [(320, 240), (2000, 1500)])
+def test_a_small_board_fills_the_answer_and_the_reply_lies_on_its_cell(size):
+    frame = frame_of(sheet_of("XX./OO./..."), size, share=0.25, turn=20)
+    x, y = views.pairs(frame.mesh[0, 2:].mean())[0]
+    cv2.circle(frame.pixels, (round(x), round(y)), size[0] // 160, LANDMARK, -1)
+    outcome = pipeline.process("a.png", cv2.imencode(".png", frame.pixels)[1].tobytes(), SETTINGS)
+    assert outcome.result.solution["number"] == 3
+    (reply, (width, _)), (landmark, _) = places_of(YELLOW, outcome), places_of(LANDMARK, outcome)
+    assert np.ptp(reply[:, 0]) > width / 12
+    # The landmark is on the middle of the cell's top edge, and the picture is about six cells wide.
+    assert np.median(reply, 0) - np.median(landmark, 0) == pytest.approx(
+        (-0.028 * width, 0.076 * width), abs=20
+    )
 
 
 def test_an_impossible_position_is_solved_with_its_reason():
@@ -80,15 +95,15 @@ def test_the_example_hook_sends_a_game_down_a_serial_line(tmp_path):
     sections = {"watch": {"workers": 1}, "hook": {"on_result": hook, "timeout_s": PATIENCE_S}}
     settings.write_text(json.dumps({"games": ["tictactoe"], "tictactoe": {"side": "O"}} | sections))
     game = [
-        ("X../.../...", "MOVE O 5"),
-        ("X../.../...", None),
-        ("X../.O./...", None),
-        ("..X/.O./...", "BACK X 3 1"),
-        ("X../.O./...", None),
-        ("XX./.O./...", "MOVE O 3"),
-        ("XXO/.O./X..", "MOVE O 4"),
-        ("XXO/OO./X.X", "MOVE O 6"),
-        ("XXO/OOO/X.X", "END o_won"),
+        ("X../.../...", 30, "MOVE O 5"),
+        ("X../.../...", 32, None),
+        ("X../.O./...", 35, None),
+        ("..X/.O./...", 40, "BACK X 3 1"),
+        ("X../.O./...", 50, None),  # past 45 degrees, the cells are renumbered during the repair
+        ("XX./.O./...", 38, "MOVE O 3"),
+        ("XXO/.O./X..", 20, "MOVE O 4"),
+        ("XXO/OO./X.X", 12, "MOVE O 6"),
+        ("XXO/OOO/X.X", 10, "END o_won"),
     ]
     with (
         Daemon([folder, "--config", settings], tmp_path / "log") as daemon,
@@ -96,11 +111,11 @@ def test_the_example_hook_sends_a_game_down_a_serial_line(tmp_path):
         os.fdopen(port, "rb", 0),
     ):
         daemon.says("Watching")
-        for index, (rows, expected) in enumerate(game):
-            assert result_of(drop(folder / f"{index}.png", png(rows, 10 + index))).answered
+        for index, (rows, turn, expected) in enumerate(game):
+            assert result_of(drop(folder / f"{index}.png", png(rows, turn))).answered
             if expected:
                 assert select.select([line], [], [], PATIENCE_S)[0], daemon.log
                 words = line.readline().decode().split()
                 if words[0] == "MOVE":
-                    assert float(words.pop()) == pytest.approx(10 + index, abs=1)
+                    assert float(words.pop()) == pytest.approx(turn, abs=1)
                 assert " ".join(words) == expected
