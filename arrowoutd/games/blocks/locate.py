@@ -93,7 +93,7 @@ def _upright_edges(grey: Array) -> Array:
     strength = np.maximum(kept, 0).astype(np.float32)
     # Every line that rises above the ground's grain counts alike, however faint.
     knee = 2 * _BAND + 12 * percentile(strength[::3, ::3], 60)
-    return cv2.copyMakeBorder(strength / (strength + knee), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
+    return np.asarray(cv2.copyMakeBorder(strength / (strength + knee), 0, 0, 1, 1, cv2.BORDER_CONSTANT))
 
 
 def _smooth(profile: Array, sigma: float) -> Array:

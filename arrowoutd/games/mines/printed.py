@@ -79,7 +79,7 @@ def _runs(grey: Array, pitch: float) -> Iterator[list[tuple[bool, Array]]]:
         mask = (ink > CONTRAST) & (ink > cv2.dilate(ink, NEIGHBOURS) // 2)
         boxes = [box for box in boxes_of(mask) if max(LEAST_HEIGHT - 1, box[2] / 2.5) < box[3] < 1.5 * pitch]
         rows: list[list[list[int]]] = []
-        for x, y, width, height in sorted(boxes[-2 * MOST_GLYPHS :]):
+        for x, y, width, height in sorted(map(list, boxes[-2 * MOST_GLYPHS :])):
             for row in rows:
                 last_x, last_y, last_width, last_height = row[-1]
                 level = max(abs(y - last_y), abs(y + height - last_y - last_height)) < 0.3 * height

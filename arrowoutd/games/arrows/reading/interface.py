@@ -73,7 +73,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
     cells, board = everything.cells, mask_of(core, everything.hidden.shape)
     distance = cv2.distanceTransform(1 - board, cv2.DIST_C, 3)
     crowded = grown(everything.foreign, 1)
-    busy_rows = everything.foreign.any(axis=1) & ~board.any(axis=1)
+    busy_rows = everything.foreign.max(axis=1) & (board.max(axis=1) == 0)
     signs = []
     for path, unlike, gap in zip(
         outside, _unlikeness(cells, core, outside), colour_gaps(cells, outside, core), strict=True

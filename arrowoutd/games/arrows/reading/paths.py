@@ -78,7 +78,7 @@ class _Graph:
         self.cells: list[Cell] = list(zip(x.tolist(), y.tolist(), strict=True))
         self.odds: list[float] = odds[y, x].tolist()
         self.heads: list[float] = cells.logits[y, x, ch.HEAD].tolist()
-        beyond = np.pad(hidden, 1)[y[:, None] + [0, 1, 2, 1], x[:, None] + [1, 2, 1, 0]]
+        beyond = np.pad(hidden, 1)[np.add.outer(y, [0, 1, 2, 1]), np.add.outer(x, [1, 2, 1, 0])]
         self.leaves: list[float] = np.where(beyond, links[y, x], -np.inf).max(axis=1).tolist()
         self.joined: list[list[int]] = [[] for _ in self.cells]
         self.doubtful: dict[Link, float] = {}
