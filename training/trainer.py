@@ -2,10 +2,18 @@
 
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+
+from arrowoutd.vision.picture import Array
+from training.deck import Deck
+from training.quantise import quantise
+
+_MID_GREY, _SCALE = 128, 1 / 64
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, padding: int | None = None) -> Any:
@@ -16,6 +24,41 @@ def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, paddi
         torch.nn.BatchNorm2d(outputs),
         torch.nn.ReLU(inplace=True),
     )
+
+
+class Residual(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, width: int, dilation: int = 1) -> None:
+        super().__init__()
+        spread = convolution(width, width, padding=dilation)
+        spread[0].dilation = (dilation, dilation)
+        self.branch = torch.nn.Sequential(spread, convolution(width, width, 1)[:2])
+
+    def forward(self, features: Any) -> Any:
+        return torch.relu(features + self.branch(features))
+
+
+def fit_on_bytes(
+    model: Any,
+    batches: Iterator[tuple[Array, Any]],
+    deck: Deck,
+    losses_of: Callable[[Any, Any], Any],
+    steps: int,
+    path: Path,
+) -> None:
+    """Train on pictures (bytes, channels last) that `batches` draws from the deck; write an 8-bit model."""
+
+    def as_input(pictures: Array) -> Any:
+        return torch.from_numpy(pictures).permute(0, 3, 1, 2).bfloat16().sub_(_MID_GREY).mul_(_SCALE)
+
+    def loss_of(outputs: Any, truth: Any) -> Any:
+        losses = losses_of(outputs, truth)
+        deck.mark(losses.detach().numpy())
+        return losses.mean()
+
+    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps)
+    typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
+    export(model, as_input(typical[:1]).float(), path)
+    quantise(path, typical, _MID_GREY, _SCALE)
 
 
 def fit(

@@ -10,33 +10,12 @@ import numpy as np
 from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES
 from arrowoutd.vision.picture import Array, Image
 from training.arrows.tiles import SIDE, TRUTH, UNKNOWN, Tile
+from training.deck import Deck
 
 Pool = Tile
 """Many tiles, with each field stacked."""
 THUMBNAIL = 128
 KEPT_THUMBNAILS = 3000
-
-
-class Deck:
-    """Draws the samples that the network got wrong more often than those it has mastered."""
-
-    LEAST, MOST = 0.3, 2.5
-    """The bounds of a sample's share. Unreadable samples stay hard, and must not crowd out the rest."""
-
-    def __init__(self, count: int, rng: Random) -> None:
-        self.shares = np.full(count, self.MOST, np.float32)
-        self.rng, self.usual_loss = np.random.default_rng(rng.getrandbits(32)), 1.0
-        self.drawn = np.zeros(0, int)
-
-    def draw(self, size: int) -> Array:
-        tried = self.rng.integers(len(self.shares), size=16 * size)
-        self.drawn = self.rng.choice(tried, size, False, self.shares[tried] / self.shares[tried].sum())
-        return self.drawn
-
-    def mark(self, losses: Array) -> None:
-        """With the losses of the samples drawn last."""
-        self.usual_loss += 0.01 * (float(losses.mean()) - self.usual_loss)
-        self.shares[self.drawn] = np.clip(1.5 * losses / self.usual_loss, self.LEAST, self.MOST)
 
 
 def varied(rng: Random, image: Image, truth: Array) -> tuple[Image, Array]:

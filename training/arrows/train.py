@@ -2,7 +2,6 @@
 
 import argparse
 from functools import partial
-from itertools import islice
 from multiprocessing import Pool as Processes
 from random import Random
 from typing import Any
@@ -15,27 +14,14 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.vision.picture import Array
 from training.arrows.samples import (
     KEPT_THUMBNAILS,
-    THUMBNAIL,
-    Deck,
     Pool,
     cell_batches,
     head_batches,
     scout_batches,
 )
 from training.arrows.tiles import MOST_CLOSE_UPS, SIDE, TRUTH, UNKNOWN, random_tile
-from training.quantise import quantise
-from training.trainer import convolution, export, fit
-
-MID_GREY, SCALE = 128, 1 / 64
-
-
-class Residual(torch.nn.Module):  # type: ignore[misc]
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.branch = torch.nn.Sequential(convolution(width, width), convolution(width, width, 1)[:2])
-
-    def forward(self, features: Any) -> Any:
-        return functional.relu(features + self.branch(features))
+from training.deck import Deck
+from training.trainer import Residual, convolution, fit_on_bytes
 
 
 def cell_network() -> Any:
@@ -142,20 +128,7 @@ def train(model: str, pool: Pool, steps: int, seed: int) -> None:
     }
     make, batches_of, count, losses_of, path = recipes[model]
     network, deck = make(), Deck(count, rng)
-    batches = batches_of(rng, pool, deck)
-
-    def loss_of(outputs: Any, truth: Any) -> Any:
-        losses = losses_of(outputs, truth)
-        deck.mark(losses.detach().numpy())
-        return losses.mean()
-
-    fit(network, ((_as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps)
-    export(network, torch.zeros(1, 3, THUMBNAIL, THUMBNAIL), path)
-    quantise(path, np.concatenate([pictures for pictures, _ in islice(batches, 10)]), MID_GREY, SCALE)
-
-
-def _as_input(pictures: Array) -> Any:
-    return torch.from_numpy(pictures).permute(0, 3, 1, 2).bfloat16().sub_(MID_GREY).mul_(SCALE)
+    fit_on_bytes(network, batches_of(rng, pool, deck), deck, losses_of, steps, path)
 
 
 def main() -> None:

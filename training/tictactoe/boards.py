@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, product
 
+import cv2
 import numpy as np
 
 from arrowoutd.games.tictactoe.views import UNIT_MESH, Content, cell_centres
@@ -87,7 +88,10 @@ def drawn_board(dice: Dice, pitch: int, layout: Layout) -> Sheet:
     rough = dice.chance(0.15)
     if rough:
         sheet.roughen(dice.scale(8, 50) * abs(brightness(ink) - brightness(paper)) / 160)
+    elif dice.chance(0.08):
+        _crumple(sheet, paper, ink)
     shake = dice.choice((0, 0.4, 0.7, 1, 1.5)) * dice.uniform(0.6, 1)
+    sway = shake * dice.choice((0.02, 0.02, 0.02, 0.06))
     bend = _distortion(dice, shake)
     sheet.mesh = bend(UNIT_MESH)
     framed = dice.chance(0.35 if shake else 0.7)
@@ -96,8 +100,8 @@ def drawn_board(dice: Dice, pitch: int, layout: Layout) -> Sheet:
         spill = [dice.gauss(0, 0.16) * min(shake, 1) for _ in range(2)]
         if framed:
             spill = [dice.uniform(0.2, 0.9) if shake and dice.chance(0.08) else abs(s) / 2 for s in spill]
-        along = np.linspace(0, 1, 20)
-        waves = np.sin(dice.uniform(6, 25) * along + dice.uniform(0, 6)) * dice.gauss(0, 0.02) * shake
+        along = np.linspace(0, 1, 32)
+        waves = np.sin(dice.uniform(6, 25) * along + dice.uniform(0, 6)) * dice.gauss(0, sway)
         path = start - way * spill[0] + (end - start + way * sum(spill)) * along + 1j * way * waves
         sheet.line(bend(path), mix(paper, ink, dice.uniform(1 - shake / 4, 1)), width * dice.scale(0.85, 1.2))
     inks = {mark: ink if dice.chance(0.6) else pen() for mark in "XO"}
@@ -155,7 +159,9 @@ def cover(sheet: Sheet) -> None:
     """A hand or a robot's arm reaches over the board."""
     dice = sheet.dice
     tip, way, width = dice.point(0.2, 2.8), dice.heading(), dice.uniform(0.5, 1.3)
-    colour = mix((130, 160, 215), BLACK, dice.uniform(0, 0.6)) if dice.chance(0.6) else dice.colour()
+    colour = mix((130, 160, 215), BLACK, dice.uniform(0, 0.6)) if dice.chance(0.5) else dice.colour()
+    if dice.chance(0.4):  # it stops on a cell, as round as a disc
+        tip, width = dice.choice(cell_centres(sheet.mesh).ravel().tolist()), dice.uniform(0.5, 0.9)
     sheet.line([tip, tip + 8 * way], mix(colour, BLACK, 0.3), width)
     sheet.line([tip, tip + 8 * way], colour, 0.8 * width)
     for index, centre in enumerate(cell_centres(sheet.mesh).ravel()):
@@ -189,6 +195,18 @@ def _distortion(dice: Dice, shake: float) -> Callable[[Array], Array]:
     return bend
 
 
+def _crumple(sheet: Sheet, paper: Colour, ink: Colour) -> None:
+    """The facets of foil or of crumpled paper."""
+    dice = sheet.dice
+    depth = dice.uniform(0.2, 0.75)
+    for _ in range(dice.randint(40, 160)):
+        size, way = dice.scale(0.05, 0.7), dice.heading()
+        spots = np.array([dice.offset(size) for _ in range(4)])
+        facet = dice.point(-1, 4) + way * (spots.real + 1j * spots.imag * dice.scale(0.15, 1))
+        sheet.fill(facet, mix(paper, dice.choice((WHITE, ink, ink)), depth * dice.random()))
+    sheet.pixels = cv2.GaussianBlur(sheet.pixels, (0, 0), sheet.pitch * dice.scale(0.01, 0.05))
+
+
 def _rule_paper(sheet: Sheet, colour: Colour) -> None:
     dice = sheet.dice
     turn, step = np.exp(1j * dice.gauss(0, 0.05)), dice.scale(0.18, 0.7)
@@ -218,7 +236,8 @@ def _tiles(
 ) -> tuple[Colour, float, dict[str, Colour]]:
     """Returns the tiles' colour, the room on each, and the colours of tiles that a mark repaints."""
     dice = sheet.dice
-    half, radius = 0.5 - dice.scale(0.008, 0.11), dice.choice((0, dice.uniform(0, 0.2)))
+    half, radius = 0.5 - dice.scale(0.008, 0.2), dice.choice((0, dice.uniform(0, 0.2)))
+    reach = dice.choice((half, half, half, dice.uniform(half, 0.48))) + 1j * half
     outlined, raised = dice.chance(0.35), dice.chance(0.25)
     face = ground if outlined and dice.chance(0.5) else ink
     edge, width = dice.against(face, 25), dice.scale(0.01, 0.05)
@@ -226,7 +245,7 @@ def _tiles(
     tinted = dice.choice((0, 0, 0, 0.4, 1))
     plates = {mark: dice.against(ground, 25) for mark in "XO" if tinted and dice.chance(0.4)}
     chequered = dice.chance(0.06)
-    tile = box(-half * (1 + 1j), half * (1 + 1j), radius)
+    tile = box(-reach, reach, radius)
     for column, row in product(layout.columns, layout.rows):
         outline = complex(column + 0.5, row + 0.5) + tile
         colour = tints.get(layout.at(column, row), face) if dice.chance(tinted) else face

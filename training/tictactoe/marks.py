@@ -58,15 +58,20 @@ def discs(sheet: Sheet, face: Colour) -> Stamp:
 def handwriting(sheet: Sheet, inks: dict[str, Colour], width: float) -> Stamp:
     dice = sheet.dice
     usual, tall = dice.uniform(0.15, 0.38), dice.scale(0.75, 1.45)
+    script, bow = dice.chance(0.05), dice.choice((0.04, 0.04, 0.09))
 
     def stamp(at: complex, mark: str) -> Content:
         size = max(usual * dice.scale(0.8, 1.25), 1.25 * width + 0.05)
         strokes = []
-        if mark == "X":
+        if mark == "X" and script:
+            for side in (1, -1):
+                arc = np.exp(1j * np.linspace(dice.uniform(-2.2, -1.2), dice.uniform(1.2, 2.2), 11))
+                strokes.append(side * (0.75 * (1 - arc.real) - dice.uniform(0, 0.12)) + 0.8j * arc.imag)
+        elif mark == "X":
             for arm in (1 + 1j, 1 - 1j):
                 reach, hub = 0.85 * (arm + dice.offset(0.16)), dice.offset(0.1)
                 ends = hub - reach * dice.scale(0.7, 1.25), hub + reach * dice.scale(0.7, 1.25)
-                strokes.append(stroke(dice, *ends, 0.04))
+                strokes.append(stroke(dice, *ends, bow))
             if dice.chance(0.06):
                 strokes.append(strokes[0] + dice.offset(0.12))
         else:
@@ -74,10 +79,11 @@ def handwriting(sheet: Sheet, inks: dict[str, Colour], width: float) -> Stamp:
             way = np.exp(2j * np.pi * turns * _SWEEP)
             lumps = (dice.offset(0.06) * way**2 + dice.offset(0.03) * way**3).real
             strokes.append(dice.heading() * way * (1 + dice.gauss(0, 0.15) * (_SWEEP - 0.5) + lumps))
-        slant, aspect = dice.gauss(0, 0.15), (tall * dice.scale(0.85, 1.18)) ** 0.5
+        slant, aspect = dice.gauss(0, 0.2), (tall * dice.scale(0.85, 1.18)) ** 0.5
+        turn = cmath.rect(1, dice.gauss(0, 0.17))
         for path in strokes:
             shaped = (path.real + slant * path.imag) / aspect + 1j * aspect * path.imag
-            sheet.line(at + size * shaped, inks[mark], width * dice.scale(0.8, 1.2))
+            sheet.line(at + size * turn * shaped, inks[mark], width * dice.scale(0.8, 1.2))
         return Content.CROSS if mark == "X" else Content.RING
 
     return stamp

@@ -1,13 +1,12 @@
-"""Labelled inputs for the two networks."""
+"""Labelled inputs for the three networks."""
 
 import cmath
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from arrowoutd.games.tictactoe import views
-from arrowoutd.games.tictactoe.views import CENTRED_MESH, FINDER_PITCH, PITCH, SIDE, VIEW_MESH
+from arrowoutd.games.tictactoe.views import CENTRED_MESH, CLOSE_UP, FINDER_PITCH, PITCH, SIDE, VIEW_MESH
 from arrowoutd.vision.picture import Array
 from training.tictactoe import boards, camera, scenery
 from training.tictactoe.boards import Layout
@@ -18,18 +17,10 @@ INPUT_STEP = 1 / 32
 """Inputs are kept as bytes, in steps of this size."""
 UNKNOWN = -1
 
-
-class FinderSample(NamedTuple):
-    pixels: Array
-    is_board: int
-    mesh: Array
-
-
-class ReaderSample(NamedTuple):
-    pixels: Array
-    is_board: int
-    mesh: Array
-    contents: Array
+_PLACED = [("is_board", bool), ("mesh", np.complex64, (4, 4))]
+FINDER_SAMPLE = np.dtype([("pixels", np.int8, (1, WINDOW, WINDOW)), *_PLACED])
+READER_SAMPLE = np.dtype([("pixels", np.int8, (4, SIDE, SIDE)), *_PLACED, ("contents", np.int64, (3, 3))])
+PIECES_SAMPLE = np.dtype([("pixels", np.uint8, (9, CLOSE_UP, CLOSE_UP, 3)), ("contents", np.int64, 9)])
 
 
 def random_cells(dice: Dice) -> str:
@@ -68,14 +59,14 @@ def random_sheet(dice: Dice) -> Sheet:
     cells = list(random_cells(dice))
     if dice.chance(0.08):
         cells[dice.randrange(9)] = "?"
-    family = dice.choices((boards.disc_board, boards.drawn_board, boards.app_board), (4, 4, 3))[0]
+    family = dice.choices((boards.disc_board, boards.drawn_board, boards.app_board), (5, 4, 3))[0]
     sheet = family(dice, pitch, Layout("".join(cells)))
-    if not sheet.is_screen and dice.chance(0.07):
+    if not sheet.is_screen and dice.chance(0.09):
         boards.cover(sheet)
     return sheet
 
 
-def finder_sample(sheet: Sheet, behind: Sheet) -> FinderSample:
+def finder_sample(sheet: Sheet, behind: Sheet) -> tuple[Array, bool, Array]:
     dice = sheet.dice
     octaves = (
         dice.uniform(-0.62, 0.62) if dice.chance(0.88) else dice.choice((-1, 1)) * dice.uniform(1.1, 1.7)
@@ -91,10 +82,10 @@ def finder_sample(sheet: Sheet, behind: Sheet) -> FinderSample:
     pixels = camera.develop(sheet, cv2.resize(frame.pixels, (WINDOW, WINDOW), interpolation=cv2.INTER_AREA))
     mesh = (frame.mesh - (0.5 + 0.5j)) / 2
     shown = views.finder_input(views.grey_of(pixels)) * _seen(sheet, mesh, WINDOW)
-    return FinderSample(_as_bytes(shown[None]), sheet.is_board and abs(octaves) < 1, mesh)
+    return _as_bytes(shown[None]), sheet.is_board and abs(octaves) < 1, mesh
 
 
-def reader_sample(sheet: Sheet) -> ReaderSample:
+def reader_sample(sheet: Sheet) -> tuple[Array, bool, Array, Array]:
     dice = sheet.dice
     error = dice.choice((0.25, 0.25, 0.5, 1.2)) * dice.uniform(0.4, 1)
     mesh = CENTRED_MESH * cmath.exp(dice.offset(0.11 * error)) + dice.offset(0.2 * error)
@@ -116,7 +107,20 @@ def reader_sample(sheet: Sheet) -> ReaderSample:
     contents = [
         UNKNOWN if c is None or not near else c for c, near in zip(sheet.contents, placed, strict=True)
     ]
-    return ReaderSample(_as_bytes(shown), sheet.is_board and not astray, mesh, np.reshape(contents, (3, 3)))
+    return _as_bytes(shown), sheet.is_board and not astray, mesh, np.reshape(contents, (3, 3))
+
+
+def pieces_sample(sheet: Sheet) -> tuple[Array, list[int]]:
+    """From a frame of any sharpness, by a mesh that is as far out as the reader's can be."""
+    dice = sheet.dice
+    side = round(4.4 * dice.choice((48, dice.uniform(24, 48), dice.scale(13, 48))))
+    turn = 1 if sheet.is_screen else cmath.rect(1, dice.gauss(0, 0.12))
+    mesh = (CENTRED_MESH * turn / 4.4 + 0.5 + 0.5j) * side
+    frame = camera.expose(sheet, mesh, (side, side))
+    error = dice.choice((0.015, 0.03, 0.07)) * views.pitch_of(mesh)
+    slips = dice.offset(error) + np.reshape([dice.offset(error) for _ in range(16)], (4, 4))
+    cells = views.close_ups(camera.develop(sheet, frame.pixels), frame.mesh + slips)
+    return cells, [UNKNOWN if content is None else content for content in sheet.contents]
 
 
 def _seen(sheet: Sheet, mesh: Array, side: int) -> Array:

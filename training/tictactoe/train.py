@@ -1,12 +1,13 @@
-"""Remakes the two shipped models: `python -m training.tictactoe.train`.
+"""Remakes the three shipped models: `python -m training.tictactoe.train`.
 
-Name stages (render, finder, reader) to run them one at a time; the renderings wait in `--samples`.
+Name stages (render, finder, reader, pieces) to run them one at a time; the renderings wait in `--samples`.
 """
 
 import argparse
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import cv2
@@ -18,22 +19,13 @@ from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.views import FINDER_PITCH, FINDER_STRIDE, PITCH, SIDE, VIEW_MESH, Content
 from arrowoutd.vision.picture import Array
 from training import trainer
+from training.deck import Deck
 from training.tictactoe import samples
 from training.tictactoe.samples import INPUT_STEP, UNKNOWN, WINDOW
 from training.tictactoe.sheet import Dice
-from training.trainer import convolution
+from training.trainer import Residual, convolution
 
 Module: Any = torch.nn.Module
-
-
-class Residual(Module):  # type: ignore[misc]
-    def __init__(self, channels: int, dilation: int = 1) -> None:
-        super().__init__()
-        self.layer = convolution(channels, channels, padding=dilation)
-        self.layer[0].dilation = (dilation, dilation)
-
-    def forward(self, features: Any) -> Any:
-        return features + self.layer(features)
 
 
 def finder() -> Any:
@@ -77,21 +69,43 @@ class Reader(Module):  # type: ignore[misc]
         return torch.cat([part.flatten(1) for part in parts], 1)
 
 
+def pieces() -> Any:
+    """What a cell's close-up holds."""
+    return torch.nn.Sequential(
+        convolution(6, 32, 4, 2, 1),
+        convolution(32, 48, 3, 2),
+        Residual(48),
+        convolution(48, 64, 3, 2),
+        Residual(64),
+        convolution(64, 64, 3, 1, 0),
+        convolution(64, 96, 4, 1, 0),
+        torch.nn.Conv2d(96, len(Content), 1),
+    )
+
+
 def render(folder: Path, count: int, seed: int) -> None:
+    finder, reader, pieces = (
+        np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, (count,))
+        for name, kind in (
+            ("finder", samples.FINDER_SAMPLE),
+            ("reader", samples.READER_SAMPLE),
+            ("pieces", samples.PIECES_SAMPLE),
+        )
+    )
     dice = Dice(seed)
-    found, read, behind = [], [], samples.random_sheet(dice)
-    for _ in range(count):
+    behind = samples.random_sheet(dice)
+    for index in range(count):
         sheet = samples.random_sheet(dice)
-        found.append(samples.finder_sample(sheet, behind))
-        read.append(samples.reader_sample(sheet))
+        finder[index] = samples.finder_sample(sheet, behind)
+        reader[index] = samples.reader_sample(sheet)
+        pieces[index] = samples.pieces_sample(sheet)
         behind = behind if sheet.is_board else sheet
-    for name, made in (("finder", found), ("reader", read)):
-        np.savez(folder / name, *(np.stack(column) for column in zip(*made, strict=True)))
 
 
 def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]]]:
     """Shuffled, and mirrored in one of the square's eight ways. Yields pixels, and the labels that follow."""
-    pixels, is_board, meshes, *contents = np.load(path).values()
+    stored = np.load(path)
+    pixels, is_board, meshes, *contents = (stored[field] for field in stored.dtype.names)
     random, last = np.random.default_rng(seed), pixels.shape[-1] - 1
     while True:
         for chosen in random.permutation(len(pixels))[: len(pixels) // size * size].reshape(-1, size):
@@ -111,6 +125,24 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
                     shown, mesh, grids = shown.mT, 1j * mesh.conj().mT, [g.mT for g in grids]
             shown = shown.contiguous(memory_format=torch.channels_last).bfloat16().mul_(INPUT_STEP)
             yield shown, [is_board[chosen], mesh, *grids]
+
+
+def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
+    rng, known = Random(seed), np.argwhere(stored["contents"] != UNKNOWN)
+    deck = Deck(len(known), rng)
+
+    def drawn() -> Iterator[tuple[Array, Array]]:
+        while True:
+            chosen = tuple(known[deck.draw(96)].T)
+            cells = np.rot90(stored["pixels"][chosen], rng.randrange(4), (1, 2))
+            cells = np.ascontiguousarray(cells[:, :: rng.choice((1, -1))])
+            yield np.stack([views.pieces_input(cell) for cell in cells]), stored["contents"][chosen]
+
+    def losses(scores: Any, contents: Array) -> Any:
+        return functional.cross_entropy(scores.flatten(1), torch.from_numpy(contents), reduction="none")
+
+    torch.manual_seed(seed)
+    trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path)
 
 
 def finder_loss(output: Any, labels: list[Array]) -> Any:
@@ -152,12 +184,13 @@ def reader_loss(output: Any, labels: list[Array]) -> Any:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stages", nargs="*", default=["render", "finder", "reader"])
+    parser.add_argument("stages", nargs="*", default=["render", "finder", "reader", "pieces"])
     parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-tictactoe")
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
-    parser.add_argument("--sheets", type=int, default=42_000)
-    parser.add_argument("--finder-steps", type=int, default=4500)
-    parser.add_argument("--reader-steps", type=int, default=5200)
+    parser.add_argument("--sheets", type=int, default=150_000, help="130 kB of disk each")
+    parser.add_argument("--finder-steps", type=int, default=14_000)
+    parser.add_argument("--reader-steps", type=int, default=16_000)
+    parser.add_argument("--pieces-steps", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -171,9 +204,12 @@ def main() -> None:
         if name in options.stages:
             torch.manual_seed(options.seed)
             model = build()
-            data = batches(options.samples / f"{name}.npz", size, options.seed)
+            data = batches(options.samples / f"{name}.npy", size, options.seed)
             trainer.fit(model, data, loss, steps=steps, rate=6e-3)
             trainer.export(model, torch.zeros(shape), options.models / f"{name}.onnx")
+    if "pieces" in options.stages:
+        stored = np.load(options.samples / "pieces.npy")
+        train_pieces(stored, options.pieces_steps, options.seed, options.models / "pieces.onnx")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the two networks are shown and what they answer. Training uses the same functions.
+"""What the three networks are shown and what they answer. Training uses the same functions.
 
 Points are complex numbers, x + iy, so a turn is a product. A `mesh` is the 4x4 array of cell corners.
 """
@@ -20,6 +20,12 @@ SIDE = 5 * PITCH
 UNIT_MESH: Array = np.arange(4) + 1j * np.arange(4)[:, None]
 CENTRED_MESH: Array = UNIT_MESH - (1.5 + 1.5j)
 VIEW_MESH: Array = (UNIT_MESH + 1 + 1j) * PITCH - (0.5 + 0.5j)
+
+CLOSE_UP = 48
+"""The side of a cell's close-up, which takes in a sixth of each neighbour."""
+_ALONG = (np.arange(2 * CLOSE_UP) + 0.5) / (1.5 * CLOSE_UP) - 1 / 6
+_BETWEEN: Array = np.stack([1 - _ALONG, _ALONG], 1).astype(np.complex64)
+_FAINT_ENLARGED: Array = np.clip(128 + 42 * np.arcsinh(np.arange(-128, 128) / 12), 0, 255).astype(np.uint8)
 
 
 class Content(IntEnum):
@@ -109,6 +115,22 @@ def reader_input(view: Image, seen: Array) -> Array:
     planes[3] = detail(grey_of(view), 9)
     planes *= seen
     return np.clip(planes, -3.9, 3.9, out=planes)
+
+
+def close_ups(image: Image, mesh: Array) -> Array:
+    """The nine cells, each squared up by its own corners: a drawn grid's cells differ in shape."""
+    corners = np.lib.stride_tricks.sliding_window_view(mesh.astype(np.complex64), (2, 2))
+    places = (_BETWEEN @ corners @ _BETWEEN.T).view(np.float32).reshape(-1, 2 * CLOSE_UP, 2)
+    double = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    cells = cv2.resize(double, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cells.reshape(9, CLOSE_UP, CLOSE_UP, 3)
+
+
+def pieces_input(close_up: Image) -> Array:
+    """The colours at full exposure, and their detail, in which a white disc shows on a white cell."""
+    gain = 255 / max(int(close_up.max()), 40)
+    detailed = cv2.addWeighted(close_up, 1.5 * gain, cv2.blur(close_up, (15, 15)), -1.5 * gain, 128)
+    return cv2.merge([cv2.convertScaleAbs(close_up, alpha=gain), cv2.LUT(detailed, _FAINT_ENLARGED)])
 
 
 def split_reading(output: Array) -> tuple[Array, Array, Array]:
