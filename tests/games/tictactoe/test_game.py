@@ -56,7 +56,7 @@ def test_the_reply_to_a_typed_board_is_drawn_in_its_cell():
     assert np.median(reply, 0) == pytest.approx(expected, abs=width / 30)
 
 
-@pytest.mark.parametrize("size", [(320, 240), (2000, 1500)])
+@pytest.mark.parametrize("size", [(320, 240), (1280, 960)])
 def test_a_small_board_fills_the_answer_and_the_reply_lies_on_its_cell(size):
     frame = frame_of(sheet_of("XX./OO./..."), size, share=0.25, turn=20)
     x, y = views.pairs(frame.mesh[0, 2:].mean())[0]
