@@ -1,4 +1,4 @@
-"""Bytes to upright pixels and back. Pillow reads the header; OpenCV, being faster, the usual formats."""
+"""Bytes to upright pixels and back. OpenCV is the faster at JPEG and WebP, and Pillow does the rest."""
 
 import io
 import re
@@ -50,10 +50,11 @@ def decode(data: bytes) -> Image:
     if _has_hole(data, header):
         raise _incomplete(form)
     profile = header.info.get("icc_profile")
-    # OpenCV overlooks some PNGs' transparent colour.
-    by_opencv = form in ("PNG", "JPEG", "WEBP") and "transparency" not in header.info
     with _faults_refused(form):
-        stored, exif = _by_opencv(data, header) if by_opencv else _by_pillow(header)
+        if form == "PNG":  # decoding alone does not look at the checksums
+            PIL.Image.open(io.BytesIO(data), formats=[form]).verify()
+        stored = _by_opencv(data, header) if form in ("JPEG", "WEBP") else _by_pillow(header)
+    exif = header.info.get("exif") or b""  # a PNG may keep it after the pixels
     if stored is None:
         raise _incomplete(form)
     pixels = to_bgr(stored)
@@ -138,26 +139,19 @@ def _has_hole(data: bytes, header: ImageFile) -> bool:
     return hole >= 0 and data.find(b"\xff\xd9", scan, hole) < 0
 
 
-def _by_opencv(data: bytes, header: PIL.Image.Image) -> tuple[Array | None, bytes]:
+def _by_opencv(data: bytes, header: PIL.Image.Image) -> Array | None:
     opaque = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
     flags = cv2.IMREAD_UNCHANGED if header.has_transparency_data else opaque
-    pixels, kinds, blocks = cv2.imdecodeWithMetadata(np.frombuffer(data, np.uint8), flags)
-    # Pillow has not seen the EXIF of a PNG that keeps it after the pixels.
-    late = (
-        block.tobytes() for kind, block in zip(kinds, blocks, strict=True) if kind == cv2.IMAGE_METADATA_EXIF
-    )
-    return pixels, header.info.get("exif") or next(late, b"")
+    return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
 
 
-def _by_pillow(picture: PIL.Image.Image) -> tuple[Array, bytes]:
-    picture.load()
-    exif = picture.info.get("exif") or b""
+def _by_pillow(picture: PIL.Image.Image) -> Array:
     if picture.mode.startswith("I;16"):
-        return np.asarray(picture).astype(np.uint16), exif
-    if picture.has_transparency_data:
-        return cv2.cvtColor(np.asarray(picture.convert("RGBA")), cv2.COLOR_RGBA2BGRA), exif
-    rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
-    return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR), exif
+        return np.asarray(picture).astype(np.uint16)
+    mode, order = (
+        ("RGBA", cv2.COLOR_RGBA2BGRA) if picture.has_transparency_data else ("RGB", cv2.COLOR_RGB2BGR)
+    )
+    return cv2.cvtColor(np.asarray(picture if picture.mode == mode else picture.convert(mode)), order)
 
 
 def _orientation(exif: bytes) -> int:
