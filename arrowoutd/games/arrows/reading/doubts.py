@@ -11,8 +11,7 @@ from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.likeness import SIZE, spread, unlikeness
-from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
+from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -48,27 +47,6 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _too_small_to_read(extent, ink),
     )
     return [doubt for doubt in doubts if doubt.spots.any()]
-
-
-def is_a_board(extent: Extent) -> bool:
-    """Whether this is a game at all. Back buttons and help screens have arrows too, amid other things."""
-    if not extent.clear:
-        return False
-    _, top, _, bottom = extent.box
-    foreign, rows = extent.foreign, len(extent.foreign)
-    arrows = sum(len(path.cells) for path in extent.clear)
-    if arrows < 0.5 * (foreign & extent.within()).sum() or arrows < 0.2 * extent.taken.sum():
-        return False
-    if len(extent.clear) >= 8:
-        return True
-    in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
-    if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
-        return True
-    if (foreign & grown(extent.taken, 2)).any():
-        return False
-    lattice = extent.cells.lattice
-    pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(extent.clear[0].cells[0])))
-    return strength > PLAIN and abs(pitch / lattice.mean_pitch - 1) < 0.05
 
 
 def _rays(extent: Extent) -> Array:
@@ -185,7 +163,9 @@ def _odd_ones_out(extent: Extent) -> Doubt:
     if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
         heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
         # The middle alone is compared too, as a hinted arrow has a ring around it.
-        unlike = np.min([unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, 12)], axis=(0, 2))
+        unlike = np.min(
+            [unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, MIDDLE)], axis=(0, 2)
+        )
         has_peer = (sorts[:, None] == sorts).sum(axis=1) > 1
         likest = np.where(has_peer, (unlike + np.eye(len(heads))).min(axis=1), 0)
         x, y = np.array(heads).T
@@ -225,7 +205,7 @@ def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
     stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
     places, pitches = stray[:, :2], stray[:, PITCH]
     if few:
-        odd = np.argwhere(unread & (cells.kinds[..., ch.EMPTY] < 0.5))[:, ::-1]
+        odd = np.argwhere(unread & (cells.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5))[:, ::-1]
         distance = cv2.distanceTransform(1 - extent.taken, cv2.DIST_C, 3)[odd[:, 1], odd[:, 0]]
         thirds = (np.argwhere(np.ones((3, 3))) - 1) / 3
         around = cells.lattice.pixels((odd[np.argsort(distance)[:MOST_STRAYS], None] + thirds).reshape(-1, 2))

@@ -5,7 +5,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
-from arrowoutd.games.arrows.reading.extent import UNLIKE, Extent, colour_gaps, grown, mask_of
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown, mask_of
 from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
 from arrowoutd.vision.picture import Array
@@ -80,10 +80,14 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
     ):
         x, y = np.array(path.cells).T
         adjoins, bare_line = distance[y, x].min() < 1.5, _has_no_sign_of_a_head(cells, path)
+        in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
+        # A few arrows are no sample of all the heads that a game draws.
+        plausible = len(core) < FEW_ARROWS and path.margin > 4 and not in_toolbar
         signs.append(
-            np.clip(15 * (unlike - 0.2), -2.5, 3.5)
-            + 1.5 * (not everything.playfield[y].any())
-            + 1.5 * busy_rows[y].all()
+            np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
+            + 1.5 * in_toolbar
+            + 1.5 * amid_others
+            + 2.5 * (in_toolbar and amid_others and distance[y, x].min() >= 3)
             + 1.0 * crowded[y, x].all()
             + 1.0 * (gap > UNLIKE)
             + 1.0 * (path.margin < 2)

@@ -12,7 +12,7 @@ from arrowoutd.vision.picture import Array
 
 T = TypeVar("T")
 
-SIZE = 20
+SIZE, MIDDLE = 20, 12
 PLAY = 1
 """How many of those pixels a cell may lie off the lattice."""
 MOST_KNOWN = 32

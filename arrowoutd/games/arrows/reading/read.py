@@ -12,11 +12,12 @@ from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells
 from arrowoutd.games.arrows.reading.choice import CROWD, likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
-from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts, is_a_board
+from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts
 from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
-from arrowoutd.games.arrows.reading.extent import Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
+from arrowoutd.games.arrows.reading.recognise import is_a_board, is_worth_a_report
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
@@ -142,8 +143,9 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     extent, doubts = attempt.extent, attempt.doubts
     if not doubts:
         board = _board(extent, corner)
-        return Reading(board, partial(_paint_with_cycle, attempt, board, settings))
-    if len(extent.clear) < 3:
+        debug = partial(_paint_with_cycle, attempt, board, settings)
+        return Reading(board, debug, proven=len(extent.clear) >= FEW_ARROWS)
+    if not is_worth_a_report(extent):
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
     x, y = places[len(places) // 2]

@@ -192,6 +192,27 @@ def test_screens_without_a_board_are_ignored(seed):
     assert solve_image(pen.image, arrows()).status == "ignored"
 
 
+OTHERS = [Snake([cell], (0, -1)) for cell in ((2, 2), (3, 2), (5, 3), (6, 1))]
+CONTROLS = {
+    "a settings list": {(7, y): (1, 0) for y in range(1, 11)},
+    "a row of menus": {(x, 5): (0, 1) for x in (1, 4, 7)},
+    "a direction pad": {(4, 4): (0, -1), (3, 5): (-1, 0), (5, 5): (1, 0), (4, 6): (0, 1)},
+    "cursor keys": {(4, 4): (0, -1), (3, 5): (-1, 0), (5, 5): (1, 0), (4, 5): (0, 1)},
+    "a pager": {(2, 5): (-1, 0), (6, 5): (1, 0)},
+}
+
+
+@pytest.mark.parametrize("name", CONTROLS)
+def test_an_app_s_own_arrows_are_ignored(name):
+    screen = glyph_screen(9, 12, 80, size=0.28, tiles=True)
+    screen.image[:] = GROUND
+    keys = [Snake([cell], step) for cell, step in CONTROLS[name].items()]
+    paint_arrows(Random(1), Pen(screen.image, screen.origin, 80, cv2.LINE_AA), keys, screen.skin)
+    assert solve_image(screen.image).status == "ignored"
+    paint_arrows(Random(1), Pen(screen.image, screen.origin, 80, cv2.LINE_AA), OTHERS, screen.skin)
+    assert solve_image(screen.image).status == "solved"
+
+
 def test_reading_leaves_no_trace_in_the_home_folder(private_home):
     """onnxruntime stores a device identifier there when its telemetry is on."""
     code = f"import arrowoutd; assert arrowoutd.solve_image({str(SAMPLE)!r}).answered"

@@ -1,0 +1,73 @@
+"""Whether what was read is an arrows game at all."""
+
+from collections import Counter
+
+import numpy as np
+
+from arrowoutd.games.arrows.board import STEP
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown
+from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
+from arrowoutd.games.arrows.reading.paths import Path
+from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
+
+SURE = 3.9
+"""The margin of an arrow that is read with a confidence of 0.98."""
+MOST_UNLIKE = 0.15
+
+
+def is_a_board(extent: Extent) -> bool:
+    """Back buttons and help screens have arrows too, amid other things."""
+    if not extent.clear or _are_controls(extent.clear):
+        return False
+    _, top, _, bottom = extent.box
+    foreign, rows = extent.foreign, len(extent.foreign)
+    arrows = sum(len(path.cells) for path in extent.clear)
+    if arrows < 0.5 * (foreign & extent.within()).sum() or arrows < 0.2 * extent.taken.sum():
+        return False
+    if len(extent.clear) >= FEW_ARROWS:
+        return True
+    in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
+    if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
+        return True
+    if (foreign & grown(extent.taken, 2)).any():
+        return False
+    lattice = extent.cells.lattice
+    pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(extent.clear[0].cells[0])))
+    return strength > PLAIN and abs(pitch / lattice.mean_pitch - 1) < 0.05
+
+
+def is_worth_a_report(extent: Extent) -> bool:
+    """For a doubtful reading. Icons, gems and digits may each pass for an arrow, but not for the same one."""
+    sure = [path for path in extent.clear if path.margin > SURE]
+    if len(extent.clear) < 3 or len(sure) < 2:
+        return False
+    if extent.taken.sum() > 1.5 * len(extent.paths):
+        return True
+    if len({path.direction for path in extent.clear}) == 1:
+        return False
+    arrows = spread(extent.clear)
+    heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
+    peers = (sorts[:, None] == sorts) & ~np.eye(len(heads), dtype=bool)
+    return not peers.any() or any(
+        np.median(unlikeness(extent.cells, heads, heads, 2, size).min(axis=1)[peers]) < MOST_UNLIKE
+        for size in (MIDDLE, SIZE)
+    )
+
+
+def _are_controls(arrows: list[Path]) -> bool:
+    """Whether single arrows stand as an app's do: down a list, or as the keys of a pad or a pager."""
+    if len(arrows) < 2 or any(len(path.cells) > 1 for path in arrows):
+        return False
+    keys = {(complex(*path.cells[0]), complex(*STEP[path.direction])) for path in arrows}
+    # In a list, each points across the line that they stand on.
+    lines = Counter((step, (place / step).real) for place, step in keys)
+    if max(lines.values()) >= max(2, 0.75 * len(keys)):
+        return True
+    middle = sum(place for place, _ in keys) / len(keys)
+    keys = {key for key in keys if key[0] != middle}  # the OK key
+    mirrored = {(round(2 * middle.real) - place.conjugate(), -step.conjugate()) for place, step in keys}
+    return (
+        len(keys) <= 8
+        and keys == mirrored
+        and all(((place - middle) / step).real > 0 for place, step in keys)
+    )
