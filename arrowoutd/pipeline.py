@@ -81,20 +81,19 @@ class Job:
     def from_pixels(self, pixels: Image, game: str | None = None) -> Outcome:
         picture = Picture(pixels)
         self.source.width, self.source.height = picture.width, picture.height
-        refusals: list[tuple[Refusal, str]] = []
+        refusals: list[tuple[float, Refusal, str]] = []
         for name, read, likeness in self._readers(picture, game):
             try:
                 reading = self.timed("read", read, picture, self.settings.of(name))
             except NotThisGame:
                 continue
             except Refusal as refusal:
-                if likeness >= SURE:
-                    return self.failed(refusal, name)
-                refusals.append((refusal, name))
+                refusals.append((likeness, refusal, name))
                 continue
-            return self._answer(name, reading.board, picture, reading.debug)
+            if reading.proven or not any(claim >= SURE for claim, *_ in refusals):
+                return self._answer(name, reading.board, picture, reading.debug)
         if refusals:
-            return self.failed(*refusals[0])
+            return self.failed(*refusals[0][1:])
         if self.settings.output.report_ignored:
             sought = game or ", ".join(name for name in self.settings.games if games.load(name).reader)
             message = f"No board was found in the picture (looked for: {sought or 'no picture game'})."

@@ -31,11 +31,11 @@ class Solution(Answer):
         return "done"
 
 
-def stand_in(likeness, verdict=None, **changes):
+def stand_in(likeness, verdict=None, proven=False, **changes):
     def read(picture, settings):
         if verdict:
             raise verdict
-        return Reading(Board(), lambda: PIXELS)
+        return Reading(Board(), lambda: PIXELS, proven)
 
     game = Game(
         board_type=Board,
@@ -78,6 +78,10 @@ def test_no_other_game_looks_once_one_is_sure(run):
 def test_another_game_may_answer_only_after_an_unsure_games_refusal(run, likeness, verdict):
     result = run(one=stand_in(likeness, DOUBT), other=stand_in(0.5)).result
     assert (result.status, result.game) == verdict
+
+
+def test_a_proven_reading_overrides_a_sure_games_refusal(run):
+    assert run(one=stand_in(1, DOUBT), other=stand_in(0.5, proven=True)).result.game == "other"
 
 
 def test_a_game_ruled_out_at_a_glance_is_read_only_when_named(run):

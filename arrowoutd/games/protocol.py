@@ -16,7 +16,7 @@ S = TypeVar("S", bound=BaseModel)
 T = TypeVar("T")
 
 SURE = 0.9
-"""A glance this high is read before any other game looks, and its refusal is final."""
+"""A glance this high is read before any other game looks, and only a proven reading overrides its refusal."""
 
 
 class NotThisGame(Exception):
@@ -38,6 +38,8 @@ class Answer(BaseModel):
 class Reading(Generic[B]):
     board: B
     debug: Callable[[], Image]
+    proven: bool = False
+    """No other game's picture could have been read so."""
 
 
 @dataclass(frozen=True)
