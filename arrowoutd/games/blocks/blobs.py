@@ -109,7 +109,7 @@ def _gathered(rectangles: list[cv2.typing.Rect]) -> list[tuple[int, int, int, in
     gaps = np.maximum(start[:, None] - end, start - end[:, None]).max(axis=2)
     reach = np.clip(0.5 * extent.min(axis=1), 5, 0.22 * PITCH)
     labels = chains(gaps <= np.minimum(reach[:, None], reach))
-    return [
-        (*start[labels == n].min(axis=0).tolist(), *end[labels == n].max(axis=0).tolist())
-        for n in np.unique(labels)
-    ]
+    # A group's label is the index of its first part, which grows to hold the others.
+    np.minimum.at(start, labels, start.copy())
+    np.maximum.at(end, labels, end.copy())
+    return list(map(tuple, np.hstack([start, end])[labels == np.arange(len(labels))].tolist()))

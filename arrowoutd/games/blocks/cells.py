@@ -116,6 +116,21 @@ class Cells:
         seamless = int(self._seamless(~empty.members).sum()) // 2
         return Verdicts(filled & ~vacant, (filled == vacant) | caption, bare, seamless)
 
+    def marks_no_boxes(self, empty: Array) -> bool:
+        """Whether empty neighbours look the same across a box's border as within: no shade or bolder line."""
+        left, right, top, bottom = _inwards(self.patches)
+        for place, step, before, after in ((self.x, 1, right, left), (self.y, self.size, bottom, top)):
+            cells = np.flatnonzero(empty & np.roll(empty, -step) & (place < self.size - 1))
+            first, second, border = before[cells], after[cells + step], place[cells] % BOX == BOX - 1
+            if border.all() or not border.any():
+                return False
+            # The line is taken whole, so that it does not matter where the pixels fall on it.
+            line = (first[:, :2] + second[:, :2]).mean(axis=1) / 2
+            seams = np.hstack([line, np.abs(first[:, CELL // 2] - second[:, CELL // 2])])
+            if np.abs(seams[border].mean(axis=0) - seams[~border].mean(axis=0)).max() > self.contrast / 3:
+                return False
+        return True
+
     def _seamless(self, cells: Array) -> Array:
         """For each of these cells, how many others it meets with no line between them, as under a dialog."""
         left, right, top, bottom = self.unruled & cells.reshape(self.size, self.size)

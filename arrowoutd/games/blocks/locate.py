@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from arrowoutd.games.blocks.board import SIZES
 from arrowoutd.games.blocks.grid import Grid, lines
-from arrowoutd.vision.measure import percentile
+from arrowoutd.vision.measure import percentile, strongest
 from arrowoutd.vision.picture import Array, Picture
 
 _SMALLEST_PITCH = 5
@@ -18,6 +18,11 @@ _BAND = 4
 _LEAST_REPEAT = 0.17
 _LEAST_RULED = 0.22
 """The strength, from 0 to 1, of a lattice's usual line in the thumbnail."""
+_CLOSED = 0.7
+"""The share of a further row that a line must close. The foot of a score can close half."""
+_SAME_COLOUR = 10
+"""Levels of 255."""
+_STRETCHES = np.linspace(0.96, 1.04, 49)
 _TRIES = 3
 _REACH = 4
 """Cells by which the comb may have missed the board."""
@@ -54,10 +59,11 @@ def locate(picture: Picture) -> Grid | None:
 def refine(picture: Picture, board: Grid) -> Grid:
     """Fits the lattice to the inner lines alone; the board's frame and the page pull the first fit."""
     cell, margin = 24, 6
-    image = board.sample(picture, cell)[margin:-margin, margin:-margin]
+    grey = cv2.cvtColor(board.sample(picture, cell)[margin:-margin, margin:-margin], cv2.COLOR_BGR2GRAY)
     fits = []
-    for edges in _edges(image):
-        first, pitch = _comb(edges, cell, board.columns - 1)
+    for image in (grey, cv2.transpose(grey)):
+        pitch = _spacing(image, cell, board.columns - 1)
+        first, _ = _comb(_upright_edges(image), pitch, board.columns - 1, stretch=False)
         fits.append(((first + margin - pitch) / cell, pitch / cell))
     (x, stretch_x), (y, stretch_y) = fits
     if max(abs(x), abs(y)) > 0.35:
@@ -65,6 +71,20 @@ def refine(picture: Picture, board: Grid) -> Grid:
     return Grid(
         *board.point(x, y), board.pitch_x * stretch_x, board.pitch_y * stretch_y, board.columns, board.rows
     )
+
+
+def _spacing(grey: Array, pitch: float, count: int) -> float:
+    """The distance across, near that pitch, at which the image repeats.
+
+    Edges are matched with their signs, since a comb can slide from a gap's edge to the gloss beside it.
+    """
+    bands = cv2.resize(grey, (grey.shape[1], 3 * count), interpolation=cv2.INTER_AREA).astype(np.float32)
+    steps = np.diff(bands)
+    length = cv2.getOptimalDFTSize(2 * steps.shape[1])
+    power = np.square(np.abs(np.fft.rfft(steps / (np.abs(steps) + 8), length))).sum(axis=0)
+    echo = np.fft.irfft(power, 8 * length)
+    lags = np.rint(8 * pitch * np.outer(_STRETCHES, np.arange(1, count))).astype(int)
+    return float(pitch * _STRETCHES[echo[lags].sum(axis=1).argmax()])
 
 
 def _windows(height: int, width: int) -> list[tuple[int, int]]:
@@ -132,7 +152,7 @@ def _ruling(edges: Array, pitch: float) -> tuple[float, float] | None:
     return (first, spacing) if percentile(teeth, 50) > _LEAST_RULED * len(edges) else None
 
 
-def _comb(edges: Array, pitch: float, teeth: int) -> tuple[float, float]:
+def _comb(edges: Array, pitch: float, teeth: int, *, stretch: bool = True) -> tuple[float, float]:
     """The first tooth and the spacing of the comb, near that pitch, that gathers the most edge."""
     profile, margin = edges.sum(axis=0), round(pitch)
     ground, blank = _smooth(profile, 0.5 * pitch), np.zeros(margin, np.float32)
@@ -147,8 +167,10 @@ def _comb(edges: Array, pitch: float, teeth: int) -> tuple[float, float]:
 
     # Any sharp edge that repeats gives the spacing. The line between two cells lies amid all the edges
     # of their gap and bevels, so the position comes from a blurred profile.
-    spacings = pitch * np.linspace(0.96, 1.04, 25)
-    spacing = spacings[[gathered(0.03, spacings).max(axis=1).argmax()]]
+    spacing = np.array([pitch])
+    if stretch:
+        spacings = pitch * _STRETCHES[::2]
+        spacing = spacings[[gathered(0.03, spacings).max(axis=1).argmax()]]
     return float((gathered(0.13, spacing).argmax() - 1.5) / 4 - margin), float(spacing[0])
 
 
@@ -168,18 +190,47 @@ def _extent(picture: Picture, area: Grid) -> Grid | None:
         y, x = divmod(int(score.argmax()), score.shape[1])
         squares.append((score[y, x], n, x + 1, y + 1))
     for _, n, x, y in sorted(squares, reverse=True):
-        both_ways = upright[y - 1 : y + n + 1, x : x + n + 1], level[y : y + n + 1, x - 1 : x + n + 1].T
-        if all(map(_stands_alone, both_ways)):
+        sides = upright[y - 1 : y + n + 1, x - 1 : x + n + 2]
+        ends = level[y - 1 : y + n + 2, x - 1 : x + n + 1].T
+        if (
+            _is_ruled(sides)
+            and _is_ruled(ends)
+            and _stands_alone(picture, area.part(x, y, n, n), sides, ends)
+        ):
             return area.part(x, y, n, n)
     return None
 
 
-def _stands_alone(sides: Array) -> bool:
-    """Judges the lines of one direction, given with one more cell at each end."""
-    drawn, by_row = sides[1:-1].mean(axis=0), sides[:, 1:-1].mean(axis=1)
+def _stands_alone(picture: Picture, board: Grid, sides: Array, ends: Array) -> bool:
+    """Stripes or lettering on the page may fall in line, but they close no cells and have other colours."""
+    goes_on = np.concatenate([_runs_on(sides), _runs_on(ends)])
+    if not goes_on.any():
+        return True
+    closed = np.hstack([ends[1:-1, [0, -1]], sides[1:-1, [0, -1]]]).mean(axis=0) > _CLOSED
+    return not (closed[goes_on].any() or _like_cells(picture, board)[goes_on].any())
+
+
+def _like_cells(picture: Picture, board: Grid) -> Array:
+    """Whether much of the line of cells above, below, left and right has the colours of the board's own."""
+    cells = board.grown(1).sample(picture, 6).reshape(board.rows + 2, 6, -1, 6, 3)
+    colours = cells[:, 2:4, :, 2:4].mean(axis=(1, 3))
+    beyond = np.stack([colours[0], colours[-1], colours[:, 0], colours[:, -1]])[:, 1:-1, None]
+    alike = strongest(beyond - colours[1:-1, 1:-1].reshape(-1, 3)).min(axis=2) < _SAME_COLOUR
+    return np.asarray(alike.mean(axis=1) > 0.25)
+
+
+def _runs_on(sides: Array) -> Array:
+    """Whether the inner lines go on past each end."""
+    by_row = sides[:, 2:-2].mean(axis=1)
+    return np.asarray(by_row[[0, -1]] >= 0.6 * by_row[1:-1].mean())
+
+
+def _is_ruled(sides: Array) -> bool:
+    """Judges the lines of one direction, given with one more cell on every side."""
+    drawn, by_row = sides[1:-1, 1:-1].mean(axis=0), sides[1:-1, 2:-2].mean(axis=1)
     inner = drawn[1:-1]
     ruled = inner.mean()
     # At half the true pitch, every other line is missing.
     evenly = min(inner[::2].mean(), inner[1::2].mean()) > 0.2 * ruled
-    ends_here = by_row[[0, -1]].max() < 0.6 * ruled and by_row[[1, -2]].min() > 0.2 * ruled
-    return bool(drawn[[0, -1]].min() > 0.45 and ruled > 0.25 and evenly and ends_here)
+    to_its_ends = by_row[[0, -1]].min() > 0.2 * ruled
+    return bool(drawn[[0, -1]].min() > 0.45 and ruled > 0.25 and evenly and to_its_ends)

@@ -10,7 +10,7 @@ from arrowoutd.games.blocks.debug import paint
 from arrowoutd.games.blocks.empty import LEAST_LEAD, empty_look
 from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.locate import locate, refine
-from arrowoutd.games.blocks.pieces import SHAPE_OF, as_grid, as_rows
+from arrowoutd.games.blocks.pieces import as_grid, as_rows
 from arrowoutd.games.blocks.settings import Settings
 from arrowoutd.games.blocks.tray import Tray, find_tray, tray_below
 from arrowoutd.games.protocol import SURE, NotThisGame, Reading, once_per_picture
@@ -55,7 +55,6 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     empty, lead = empty_look(cells, tray_blocks, page)
     verdicts = cells.judge(empty) if empty else None
     debug = partial(paint, picture, grid, verdicts, tray)
-    boxes = settings.boxes and grid.rows == BOX * BOX
     try:
         if verdicts is None:
             raise Refusal("blocks_empty_look", "No one look is found in every row and column.", _RETHEME)
@@ -67,6 +66,10 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
             raise Refusal("blocks_empty_look", "The blocks are outlines, too like the empty cells.", _RETHEME)
         _require_in_view(verdicts, grid.rows, settings)
         rows = list(as_rows(verdicts.filled.reshape(grid.rows, -1)))
+        boxes = settings.boxes and grid.rows == BOX * BOX
+        # A box that stays full, on a board that marks none, shows that this game has no boxes.
+        if boxes and full_groups(rows, boxes) and cells.marks_no_boxes(verdicts.bare > CLEAR):
+            boxes = False
         if full := full_groups(rows, boxes):
             advice = _RETAKE + boxes * " If boxes do not clear in this game, set blocks.boxes to false."
             raise Refusal("blocks_full_line", f"As read, {next(iter(full))} is full but not cleared.", advice)
@@ -110,7 +113,7 @@ def _require_in_view(verdicts: Verdicts, size: int, settings: Settings) -> None:
 
 def _is_surely_a_tray(tray: Tray) -> bool:
     """Counters and rows of buttons pass for bars and squares, but not for pieces with a bend."""
-    bent = [found for found in tray.pieces if found.piece in SHAPE_OF and "." in "".join(found.piece)]
+    bent = [found for found in tray.pieces if found.bent]
     clean = tray.doubt is None
     if any(found.plain for found in bent) and (clean or tray.below or tray.evidence > 1):
         return True

@@ -35,6 +35,12 @@ class Strip:
     def faces_board(self, blob: Blob) -> bool:
         return self.span[0] < (blob.left + blob.right) / 2 < self.span[1]
 
+    def is_walled_off(self, blob: Blob) -> bool:
+        """Whether a line right across the strip, such as a window's edge, parts it from the board's end."""
+        start, end = round(self.span[0]), round(self.span[1])
+        between = slice(end, blob.left + 2) if blob.left > start else slice(blob.right - 2, max(0, start))
+        return bool(((self.strength[:, between] > _BAR_STEP).mean(axis=0) > 0.9).any())
+
     def _cells(self, blob: Blob, piece: Piece) -> tuple[Array, Array, Array]:
         """For the piece's cells and those round them: whether each is a block, its colour and its x."""
         filled = np.pad(as_grid(piece), 1)
@@ -108,7 +114,9 @@ def _level_edges(band: Image) -> Array:
     """Where the ground changes from row to row by more than its grain, joined across a piece's gaps."""
     even = cv2.blur(band, (5, 1))
     steps = np.pad(strongest(cv2.absdiff(even[2:], even[:-2])), ((1, 1), (0, 0)))
-    edges = (steps > max(3, 5 * percentile(steps[::2, ::4], 65))).astype(np.uint8)
+    # The streaks of wood are too sparse to raise the usual step, but nearly every column crosses one.
+    streaks = min(1.5 * percentile(steps.max(axis=0), 15), _ONE_COLOUR)
+    edges = (steps > max(3, 5 * percentile(steps[::2, ::4], 65), streaks)).astype(np.uint8)
     return cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5))
 
 

@@ -31,6 +31,10 @@ class TrayPiece:
     plain: bool
     """It is plainly made of several like blocks."""
 
+    @property
+    def bent(self) -> bool:
+        return self.piece in SHAPE_OF and "." in "".join(self.piece)
+
 
 @dataclass(frozen=True)
 class Tray:
@@ -42,6 +46,11 @@ class Tray:
     @property
     def evidence(self) -> int:
         return sum(found.plain for found in self.pieces)
+
+    @property
+    def cell(self) -> float:
+        """The size of the plain pieces' blocks, in the picture's pixels."""
+        return max((found.grid.pitch_x for found in self.pieces if found.plain), default=0)
 
     @property
     def shapes(self) -> tuple[Piece, ...]:
@@ -58,8 +67,8 @@ def tray_below(picture: Picture, board: Grid) -> Tray:
 
 
 def find_tray(picture: Picture, board: Grid, below: Tray) -> Tray:
-    """Most trays lie below the board, so the other sides are searched only if that one proves nothing."""
-    if below.evidence:
+    """Most trays lie below the board, so the other sides are searched only if that one proves little."""
+    if below.evidence > 1 or any(found.plain and found.bent for found in below.pieces):
         return below
     size, length = board.rows, board.rows + 2 * _OVERHANG
     places = (
@@ -70,9 +79,11 @@ def find_tray(picture: Picture, board: Grid, below: Tray) -> Tray:
     best = below
     for area, upright in places:
         tray = _read(Strip(picture, area, board, upright))
-        if tray.evidence > 1:
+        # An icon can pass for one bar or square. But smaller pieces may be a preview of the next tray.
+        if tray.evidence > 1 and tray.cell > 1.2 * below.cell:
             return tray
-        best = max(best, tray, key=lambda found: found.rank)
+        if not below.evidence:
+            best = max(best, tray, key=lambda found: found.rank)
     return best
 
 
@@ -108,6 +119,7 @@ def _nearest_row(strip: Strip, blobs: list[Blob]) -> Tray:
     inside = [blob for blob in blobs if strip.clearance(blob) or (blob.top and strip.faces_board(blob))]
     options = {blob: found for blob in inside if (found := fits(blob, strip.strength))}
     plain = {blob: found[0] for blob, found in options.items() if _is_plain(found)}
+    plain = {blob: fit for blob, fit in plain.items() if not _is_next_door(blob, plain, strip)}
     seeds = [blob for blob in plain or options if strip.faces_board(blob)] or list(plain)
     if not seeds:
         return Tray()
@@ -126,6 +138,13 @@ def _nearest_row(strip: Strip, blobs: list[Blob]) -> Tray:
         if about:
             return Tray(pieces, reason, [strip.grid(blob, 1, 1).area for blob in about])
     return Tray(pieces)
+
+
+def _is_next_door(blob: Blob, plain: dict[Blob, Fit], strip: Strip) -> bool:
+    """Lettering in the next window can repeat like a bar, though hardly at the size of our blocks."""
+    ours = [b for b in plain if strip.faces_board(b) and b.top < blob.bottom and b.bottom > blob.top]
+    alike = any(abs(plain[blob].cell / plain[b].cell - 1) < 0.1 for b in ours)
+    return bool(ours) and not alike and strip.is_walled_off(blob)
 
 
 def _level_with(seed: Blob, blobs: list[Blob], plain: dict[Blob, Fit], strip: Strip) -> list[Blob]:

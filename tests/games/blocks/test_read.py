@@ -102,6 +102,86 @@ def test_a_window_on_a_busy_desktop_is_found():
     assert_read(screenshot, desktop)
 
 
+def cells_at(screenshot, x, y):
+    left, top, right, _ = screenshot.area
+    pitch = (right - left) / len(screenshot.rows)
+    return round(left + x * pitch), round(top + y * pitch)
+
+
+def test_stripes_on_the_page_that_fall_in_line_are_not_more_board():
+    screenshot = shot()
+    for x in range(9):
+        cv2.line(
+            screenshot.image, cells_at(screenshot, x, -1.5), cells_at(screenshot, x, -0.2), (110, 55, 35), 3
+        )
+    assert_read(screenshot)
+
+
+def test_the_middle_of_a_board_with_no_outline_is_not_a_smaller_board():
+    rows = ["." * 10, *(f".{row}." for row in rows_of()), "." * 10]
+    screenshot = shot(rows=rows, skin=replace(LIGHT, empty=(WHITE, WHITE), lines=WHITE - 40, gap=0.05))
+    cv2.rectangle(
+        screenshot.image, cells_at(screenshot, -0.1, -0.1), cells_at(screenshot, 10.1, 10.1), WHITE, 22
+    )
+    result = answer(screenshot.image)
+    assert not result.answered or result.board["rows"] == rows
+
+
+def test_streaks_of_wood_are_not_faint_pieces():
+    screenshot = shot(skin=LIGHT, slots=[["#.", "##"], None, ["#"]])
+    streaks = np.zeros_like(screenshot.image)
+    for y in np.arange(8.5, 14, 0.6):
+        cv2.line(
+            streaks,
+            cells_at(screenshot, -1, y),
+            cells_at(screenshot, 9, y + 0.3),
+            (8, 14, 14),
+            2,
+            cv2.LINE_AA,
+        )
+    assert_read(screenshot, cv2.subtract(screenshot.image, streaks))
+
+
+def test_an_icon_below_the_board_does_not_hide_the_tray_beside_it():
+    screenshot = shot(extras=["beside"])
+    for x, y in np.ndindex(2, 2):
+        corners = (cells_at(screenshot, 3 + 0.3 * x + far, 9.5 + 0.3 * y + far) for far in (0, 0.25))
+        cv2.rectangle(screenshot.image, *corners, draw.WHITE, cv2.FILLED)
+    assert_read(screenshot)
+
+
+def test_a_bar_in_the_next_window_is_not_a_piece():
+    screenshot = shot(slots=[*SLOTS[:2], None], extras=["desktop"])
+    screenshot.image[:, cells_at(screenshot, 8.6, 0)[0] :] = 20
+    for y in 9.5 + 0.3 * np.arange(4):
+        cv2.rectangle(
+            screenshot.image, cells_at(screenshot, 9, y), cells_at(screenshot, 9.25, y + 0.25), draw.WHITE, -1
+        )
+    assert_read(screenshot)
+
+
+def test_gloss_does_not_stretch_the_lattice():
+    skin = replace(LIGHT, style="glossy", rounding=0.2)
+    screenshot = render(
+        2, rows=["#######."] * 3 + ["#....#.#", *["." * 8] * 4], slots=SLOTS, extras=[], skin=skin
+    )
+    left, top, right, bottom = assert_read(screenshot).board["area"]
+    assert bottom - top == pytest.approx(right - left, rel=0.005)
+
+
+@pytest.mark.parametrize("marks", ["none", "shades", "lines"])
+def test_a_full_box_is_a_failure_only_where_boxes_are_marked(marks):
+    skin = replace(LIGHT, lines=WHITE - 60, gap=0.04, empty=(WHITE, WHITE - 30 * (marks == "shades")))
+    screenshot = shot(rows=["###......"] * 3 + ["....#...."] + ["." * 9] * 5, skin=skin)
+    for at in (3, 6) * (marks == "lines"):
+        for ends in (((at, 0), (at, 9)), ((0, at), (9, at))):
+            cv2.line(screenshot.image, *(cells_at(screenshot, *end) for end in ends), (120, 120, 120), 2)
+    if marks == "none":
+        assert not assert_read(screenshot).board["boxes"]
+    else:
+        assert answer(screenshot.image).failure.code == "blocks_full_line"
+
+
 def test_the_drag_runs_from_the_piece_to_its_place():
     screenshot = shot()
     left, top, right, _ = screenshot.area
