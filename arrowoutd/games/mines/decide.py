@@ -113,6 +113,15 @@ def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     return np.where(odd | ((own + likeness) * np.sign(verdict) < -SURE), 0, verdict)
 
 
+def repeated_numbers(pixels: Image, tiles: Array) -> Array:
+    """The numbers that look like another of their kind. App icons pass for dots, but all differ."""
+    looks, repeated = _looks(pixels), np.zeros(tiles.shape, bool)
+    for number in range(1, COVERED):
+        cells = np.flatnonzero(tiles == number)
+        repeated.flat[cells] = _nearest(looks, cells, cells) < 3 * TWINS
+    return repeated
+
+
 def tile_odds(pixels: Image, kinds: Array) -> Array:
     """The board's probabilities, sharpened, with question marks as covered and zeros as blanks."""
     shape, looks = kinds.shape, _looks(pixels)

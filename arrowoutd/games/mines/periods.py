@@ -18,6 +18,8 @@ STRETCH = 9
 """Steps of PITCHES by which a cell's height may differ from its width: a quarter."""
 STRONG_EDGE = 30
 """Grey levels. Edges count as no stronger than this, so that a faint chequer has its say."""
+FAINT_EDGE = 2
+"""Grey levels that are no edge. The even steps of a gradient, or of JPEG's blocks, outdo a board's repeat."""
 LEAST_SCORE, LEAST_FURTHER_SCORE = 0.17, 0.24
 """A board that repeats only faintly is sought only where nothing else in the picture repeats better."""
 
@@ -78,7 +80,8 @@ def _halved(bands: Array, along: int) -> Array:
 
 def _edges(grey: Array) -> Array:
     steps = cv2.absdiff(grey, cv2.copyMakeBorder(grey[:, :-1], 0, 0, 1, 0, cv2.BORDER_REPLICATE))
-    return cv2.threshold(steps, STRONG_EDGE, 0, cv2.THRESH_TRUNC)[1]
+    cv2.threshold(steps, FAINT_EDGE, 0, cv2.THRESH_TOZERO, steps)
+    return cv2.threshold(steps, STRONG_EDGE, 0, cv2.THRESH_TRUNC, steps)[1]
 
 
 def _sharpened(bands: Array, along: slice, across: slice, pitch: float) -> float:

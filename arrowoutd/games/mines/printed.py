@@ -1,7 +1,7 @@
 """A mine counter in ordinary print. Any number could be the clock, so the board must bear it out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import cv2
@@ -19,8 +19,11 @@ CONTRAST = 60
 CONFIDENCE = 0.9
 
 
-def read_printed(picture: Picture, board: Window, flags: int) -> int | None:
-    """The mines left, from "flags / total" with the right flags, or the number that the size calls for."""
+def read_printed(picture: Picture, board: Window, flags: int, allowed: Callable[[int], bool]) -> int | None:
+    """The mines left, from "flags / total" with the right flags, or the number that the size calls for.
+
+    `allowed` tells whether the board's numbers leave room for a total.
+    """
     lines = _lines(picture, board)
     width, height = board.size.tolist()
     fractions = (re.findall(rf"(?<![\d?/]){flags} ?/ ?(\d+)(?![\d?/])", line) for line, _ in lines)
@@ -37,10 +40,18 @@ def read_printed(picture: Picture, board: Window, flags: int) -> int | None:
             others = [
                 other for other, tall in numbers[:index] + numbers[index + 1 :] if abs(tall / size - 1) < 0.15
             ]
-            rivals = (int(other) + flags for other in others if other.isdigit() and other != number)
-            if others and not any(_could_be_total(total, board) for total in rivals):
+            rivals = {count + flags for other in others for count in _counts(other)} - {standard}
+            if others and not any(total < width * height / 2 and allowed(total) for total in rivals):
                 return standard - flags
     return None
+
+
+def _counts(line: str) -> Iterator[int]:
+    """What a line would say if it were the counter. A doubtful glyph beside digits may be any digit."""
+    for word in re.sub(r"\b\d\d? \d\d\b", "", line).split():  # minutes and seconds; a colon is no glyph
+        if re.fullmatch(r"[\d?]{1,3}", word) and word.strip("?"):
+            pattern = re.compile(word.replace("?", "."))
+            yield from (count for count in range(10 ** len(word)) if pattern.match(f"{count:0{len(word)}}"))
 
 
 def _could_be_total(mines: int, board: Window) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from arrowoutd.games.mines.board import Board, Grid, standard_total
-from arrowoutd.games.mines.decide import tile_odds
+from arrowoutd.games.mines.decide import repeated_numbers, tile_odds
 from arrowoutd.games.mines.display import read_displays
 from arrowoutd.games.mines.draw import debug_picture
 from arrowoutd.games.mines.field import field_of
@@ -66,7 +66,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
             check_rules(tiles)
             check_rim(found, tiles)
         except Doubt as doubt:
-            if (is_number(tiles) & (odds.max(axis=2) > CLEAR)).sum() >= FEW_NUMBERS:
+            if _is_played(found, tiles, odds):
                 debug = partial(debug_picture, picture, found.board, rows_of(tiles), doubt.cells)
                 raise Refusal(doubt.code, doubt.message, doubt.advice, debug) from None
             continue
@@ -88,6 +88,14 @@ def _grids(picture: Picture) -> Iterator[Found]:
             yield found
 
 
+def _is_played(found: Found, tiles: Array, odds: Array) -> bool:
+    """Rows of icons or keys pass for numbers too, but a game has an opening, and its equal numbers match."""
+    numbers = is_number(tiles) & (odds.max(axis=2) > CLEAR)
+    if numbers.sum() < FEW_NUMBERS or not (tiles == BLANK).any():
+        return False
+    return bool(repeated_numbers(found.pixels, tiles)[numbers].mean() >= 0.5)
+
+
 def _is_untouched(picture: Picture, found: Found, tiles: Array) -> bool:
     """Any empty grid looks like a new game, so it takes a counter or a size that nothing else has."""
     if not ((tiles == COVERED) | (tiles == BLANK)).all():
@@ -99,12 +107,17 @@ def _is_untouched(picture: Picture, found: Found, tiles: Array) -> bool:
 
 def _mines_left(picture: Picture, found: Found, rows: list[str]) -> int | None:
     flags, standard = "".join(rows).count("F"), standard_total(len(rows[0]), len(rows))
+    field, room = field_of(rows), sum(tile in "#F*" for row in rows for tile in row)
+
+    def allowed(total: int) -> bool:
+        return 0 < total <= room and fits(field, total)
+
     left, clock = read_displays(picture, found.board)
     if left is None:
-        left = read_printed(picture, found.board, flags)
+        left = read_printed(picture, found.board, flags, allowed)
     if left is None:
         return None
     total = left + flags
     # A pointer may have passed for a flag, and some skins put the clock on the left.
     suspect = standard and total != standard and (abs(total - standard) == 1 or clock == standard - flags)
-    return left if total > 0 and not suspect and fits(field_of(rows), total) else None
+    return left if not suspect and allowed(total) else None

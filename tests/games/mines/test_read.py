@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import arrowoutd
+from arrowoutd.games.mines.periods import seeds
 from arrowoutd.pipeline import process
 from arrowoutd.settings import Settings
 from arrowoutd.vision import draw
+from arrowoutd.vision.picture import Picture
 from tests.benchmarks.mines_reader import case, verdict
 from training.mines.scene import decoy, position
 
@@ -86,6 +88,12 @@ def test_a_board_is_found_on_a_desktop_beside_another_grid():
     assert result_of(desktop).board["rows"] == ROWS
 
 
+def test_the_steps_of_a_smooth_wallpaper_do_not_use_up_the_search():
+    steps = np.arange(900) // 8
+    wallpaper = np.add.outer(steps, steps).astype(np.uint8)
+    assert not list(seeds(Picture(cv2.cvtColor(wallpaper, cv2.COLOR_GRAY2BGR))))
+
+
 def test_the_largest_board_is_read():
     rows = position(np.random.default_rng(3), 100, 100)
     assert result_of(bevelled(rows, 16)).board["rows"] == rows
@@ -110,6 +118,9 @@ def test_the_left_display_is_the_counter_unless_the_numbers_rule_it_out(shown, m
         ("9", "", None),
         ("17", "9", None),
         ("17", "85", None),
+        ("5", "9", None),
+        ("Left  17", "9", None),
+        ("9", "1:17", 9),
         ("Level 3 / 14", "", None),
     ],
 )
@@ -160,6 +171,19 @@ def test_a_board_under_a_dialog_is_refused(box):
     page = cv2.rectangle(bevelled(ROWS), box, draw.WHITE, cv2.FILLED)
     draw.text(page, "Paused", (box[0] + box[2] / 2, box[1] + box[3] / 2), 20, draw.INK)
     assert result_of(page).status == "failed"
+
+
+def test_a_doubtful_grid_whose_equal_numbers_all_differ_is_ignored_as_icons():
+    page, rng = bevelled(ROWS)[: CORNER[1] + 32 * 8], np.random.default_rng(0)
+    assert result_of(page).status == "failed"
+    for y, x in np.argwhere([[tile.isdigit() for tile in row] for row in ROWS]):
+        cell = page[CORNER[1] + 32 * y :, CORNER[0] + 32 * x :][2:32, 2:32]
+        cell[(cell == GREY).all(axis=2)] = rng.integers(150, 256, 3)
+    assert result_of(page).status == "ignored"
+
+
+def test_a_doubtful_grid_with_no_opening_is_ignored_as_a_keypad():
+    assert result_of(bevelled(["111411", *["#" * 6, "1" * 6] * 3])).status == "ignored"
 
 
 def test_other_pictures_are_ignored():
