@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP, Side
 from arrowoutd.schema import Cell, Point
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import infer, softmax
@@ -47,6 +48,19 @@ class Cells:
 
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
+
+    def line_facing_down(self, box: Box, side: Side, beyond: int) -> Image:
+        """The line of cells so far beyond the box, turned so that this side is at the bottom."""
+        left, top, right, bottom = box
+        x, y = np.where(
+            np.array(STEP[side]) > 0, (right - 1 + beyond, bottom - 1 + beyond), (left - beyond, top - beyond)
+        ).tolist()
+        image = (
+            self.pixels((left, y, right, y + 1))
+            if side in "NS"
+            else self.pixels((x, top, x + 1, bottom)).swapaxes(0, 1)
+        )
+        return image[:: sum(STEP[side])]
 
     def close_up(self, cell: Point, pitch: int, side: int) -> Image:
         x, y = self.lattice.pixels(cell).tolist()

@@ -3,21 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
-from arrowoutd.games.arrows.reading.extent import Extent, grown
+from arrowoutd.games.arrows.reading.extent import SIDES, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
 
-SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
 NEAR_EDGE = 1.3
 """Within this many pitches it is the screen that cuts a board, and not a bar."""
 UNCLEAR = 4.5
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
+TALLEST_SCREEN = 2.7
+"""Heights to a width. A thinner picture was cropped."""
 TRUSTED_DEPTH = 0.6
 """A cell is read in full only if its centre lies this many pitches inside the picture."""
 
@@ -109,7 +111,8 @@ class _Edge:
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        return self.line + self.outward if self._has_slivers() or self._meets_a_bar() else None
+        is_hidden = self._has_slivers() or self._meets_a_bar() or self._meets_a_panel(edges)
+        return self.line + self.outward if is_hidden else None
 
     def _loose_ends(self) -> set[Cell]:
         """Where a body with no head ends on the outermost line, heading out."""
@@ -146,7 +149,8 @@ class _Edge:
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
-        centred = abs(lopsided) < 0.17 or cleared
+        picture = self.whole.cells.picture
+        centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))
 
     def _meets_a_bar(self) -> bool:
@@ -158,6 +162,39 @@ class _Edge:
         if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
             return False
         return bool(self.whole.foreign.take(line, 1 - self.axis)[span].mean() >= 0.8)
+
+    def _meets_a_panel(self, edges: list["_Edge"]) -> bool:
+        """Whether something with words on it begins right at the board, on this side alone."""
+        span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
+        lines = self.line + self.outward * np.arange(1, 4)
+        if (
+            span.stop - span.start < 3
+            or not self.whole.foreign.take(lines, 1 - self.axis, mode="clip")
+            .swapaxes(0, 1 - self.axis)[:, span]
+            .any()
+        ):
+            return False
+        own = self._borders[(self._borders > 0.25) & (self._borders < 0.72)]
+        if not len(own):
+            return False
+        # A card or a ruling has such a border on another side too, whole cells further out at most.
+        nearest = [edge._borders[edge._borders > 0.25][:2] for edge in edges if edge is not self]
+        others = np.concatenate([-self._borders[self._borders < 0], *nearest])
+        apart = own[:, None] - others
+        return not (np.abs(apart - apart.round()) < 0.13).any()
+
+    @cached_property
+    def _borders(self) -> Array:
+        """How many pitches beyond the outermost line's middle an edge runs along the whole side."""
+        strip = np.concatenate(
+            [self.whole.cells.line_facing_down(self.whole.box, self.side, k) for k in range(3)]
+        )
+        steps = cv2.absdiff(strip[1:], strip[:-1]).max(axis=2)
+        on_screen = (strip[:, strip.shape[1] // 2] != ch.BEYOND_PICTURE).any(axis=1)
+        rows = ((steps > FLAT / 2).mean(axis=1) > 0.85) & np.minimum.accumulate(
+            np.append(on_screen[2:], True)
+        )
+        return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
 
     def _has_slivers(self) -> bool:
         """Whether the next line's cells begin just as the board's own do, the rest being under a bar."""
@@ -193,9 +230,7 @@ class _Edge:
 
     def _line_facing_down(self, line: int) -> Array:
         """The pictures of one line's cells, mirrored so that this side is at the bottom of each."""
-        left, top, right, bottom = self.whole.box
-        image = self.whole.cells.pixels(
-            (left, line, right, line + 1) if self.axis else (line, top, line + 1, bottom)
+        image = self.whole.cells.line_facing_down(
+            self.whole.box, self.side, (line - self.line) * self.outward
         )
-        image = (image if self.axis else image.swapaxes(0, 1))[:: self.outward]
         return image.reshape(ch.CELL_PIXELS, -1, ch.CELL_PIXELS, 3).swapaxes(0, 1).astype(np.float32)

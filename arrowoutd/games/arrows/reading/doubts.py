@@ -12,6 +12,7 @@ from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
+from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -45,6 +46,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _odd_ones_out(extent),
         _off_the_lattice(extent, survey),
         _too_small_to_read(extent, ink),
+        _against_the_ruling(extent),
     )
     return [doubt for doubt in doubts if doubt.spots.any()]
 
@@ -187,6 +189,17 @@ def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
         explained = grown(extent.taken | (extent.cells.kinds[..., ch.EMPTY] < 0.5), 1) | extent.hidden
         spots = ink.specks(extent.taken) & extent.playfield & ~explained
     return Doubt("unexplained_ink", "A mark apart from the arrows was not read", RETAKE, spots)
+
+
+def _against_the_ruling(extent: Extent) -> Doubt:
+    """A few arrows may fit a coarser lattice by chance, but the board's own dots or lines do not."""
+    spots = np.zeros_like(extent.hidden)
+    if len(extent.paths) < FEW_ARROWS:
+        lattice, head = extent.cells.lattice, extent.clear[len(extent.clear) // 2].cells[0]
+        pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(head)))
+        ratio = max(lattice.mean_pitch / pitch, pitch / lattice.mean_pitch)
+        spots[head[::-1]] = strength > PLAIN and ratio < 4.5 and abs(ratio / round(ratio) - 1) > 0.07
+    return Doubt("arrow_unclear", "The arrows as read do not fit the board's dots or lines", RETAKE, spots)
 
 
 def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:

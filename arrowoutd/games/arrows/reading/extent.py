@@ -11,6 +11,7 @@ from arrowoutd.games.arrows.reading.cells import Box, Cells
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.vision.picture import Array, Picture
 
+SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
 TOOLBARS = (0.16, 0.86)
 """The shares of a screen's height above and below which games keep their buttons."""
 UNLIKE = 50

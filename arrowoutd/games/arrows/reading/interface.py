@@ -5,7 +5,15 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown, mask_of
+from arrowoutd.games.arrows.reading.extent import (
+    FEW_ARROWS,
+    SIDES,
+    UNLIKE,
+    Extent,
+    colour_gaps,
+    grown,
+    mask_of,
+)
 from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
 from arrowoutd.vision.picture import Array
@@ -23,6 +31,7 @@ def find_extent(cells: Cells) -> Extent:
     if not everything.clear:
         return Extent(cells, [], [], hidden)
     core, outlines = _core(everything), _outlines(everything)
+    outlines += _card_border(everything, Extent(cells, core, [], hidden))
     inside = Extent(cells, core, [], hidden).within()
     outside = [
         path
@@ -62,6 +71,23 @@ def _outlines(everything: Extent) -> list[Path]:
         for line, gap in zip(lines, colour_gaps(cells, lines, arrows), strict=True)
         if gap > UNLIKE / 2 and cells.contrast(line.cells[:8]) < 0.45 * usual
     ]
+
+
+def _card_border(everything: Extent, core: Extent) -> list[Path]:
+    """A line next to the board that is the same all along one side is no arrow: it has no ends."""
+    rim, (left, top, right, bottom) = core.within(1) & ~core.within(), core.box
+    unclear = [path for path in everything.paths if path.margin < 4 and all(rim[y, x] for x, y in path.cells)]
+    if not unclear or min(right - left, bottom - top) < 3:
+        return []
+    border = np.zeros_like(rim)
+    lines = (np.s_[:top], np.s_[:, right:], np.s_[bottom:], np.s_[:, :left])
+    for side, line in zip(SIDES, lines, strict=True):
+        # The tips of heads reach into the nearest quarter.
+        strip = core.cells.line_facing_down(core.box, side, 1)[ch.CELL_PIXELS // 4 :].astype(np.float32)
+        usual = np.median(strip, axis=1, keepdims=True)
+        unlike = np.abs(strip - usual).mean(axis=(0, 2)).reshape(-1, ch.CELL_PIXELS).mean(axis=1)
+        border[line] |= unlike.max() < 0.1 * np.ptp(usual, axis=0).max()
+    return [path for path in unclear if all(border[y, x] for x, y in path.cells)]
 
 
 def _has_no_sign_of_a_head(cells: Cells, path: Path) -> bool:
