@@ -111,8 +111,7 @@ class _Edge:
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        is_hidden = self._has_slivers() or self._meets_a_bar() or self._meets_a_panel(edges)
-        return self.line + self.outward if is_hidden else None
+        return self.line + self.outward if self._has_slivers() or self._meets_a_bar(edges) else None
 
     def _loose_ends(self) -> set[Cell]:
         """Where a body with no head ends on the outermost line, heading out."""
@@ -153,27 +152,16 @@ class _Edge:
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))
 
-    def _meets_a_bar(self) -> bool:
-        """Whether foreign things fill the next line. No body crosses to it on a board of single cells."""
-        span, line = (
-            slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis]),
-            self.line + self.outward,
-        )
+    def _meets_a_bar(self, edges: list["_Edge"]) -> bool:
+        """Whether a bar or a panel begins at the next line. On a board of single cells no body shows it."""
+        span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
         if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
             return False
-        return bool(self.whole.foreign.take(line, 1 - self.axis)[span].mean() >= 0.8)
+        lines = self.whole.foreign if self.axis else self.whole.foreign.T
+        beyond = lines.take(self.line + self.outward * np.arange(1, 4), 0, mode="clip")[:, span]
+        return bool(beyond[0].mean() >= 0.8 or (beyond.any() and self._has_its_own_border(edges)))
 
-    def _meets_a_panel(self, edges: list["_Edge"]) -> bool:
-        """Whether something with words on it begins right at the board, on this side alone."""
-        span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
-        lines = self.line + self.outward * np.arange(1, 4)
-        if (
-            span.stop - span.start < 3
-            or not self.whole.foreign.take(lines, 1 - self.axis, mode="clip")
-            .swapaxes(0, 1 - self.axis)[:, span]
-            .any()
-        ):
-            return False
+    def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
         own = self._borders[(self._borders > 0.25) & (self._borders < 0.72)]
         if not len(own):
             return False
@@ -190,10 +178,8 @@ class _Edge:
             [self.whole.cells.line_facing_down(self.whole.box, self.side, k) for k in range(3)]
         )
         steps = cv2.absdiff(strip[1:], strip[:-1]).max(axis=2)
-        on_screen = (strip[:, strip.shape[1] // 2] != ch.BEYOND_PICTURE).any(axis=1)
-        rows = ((steps > FLAT / 2).mean(axis=1) > 0.85) & np.minimum.accumulate(
-            np.append(on_screen[2:], True)
-        )
+        on_screen = np.arange(len(steps)) + 3 < (self.depth + 0.5) * ch.CELL_PIXELS
+        rows = ((steps > FLAT / 2).mean(axis=1) > 0.85) & on_screen
         return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
 
     def _has_slivers(self) -> bool:

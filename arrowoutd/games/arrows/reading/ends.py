@@ -20,6 +20,9 @@ ALWAYS = 48
 BATCH = 64
 # The two networks err differently, but not independently, so their weights sum to less than two.
 FAR, NEAR = 0.55, 0.8
+FAR_WAY, NEAR_WAY = 0.4, 1.0
+"""The close-up tells a head's direction much better."""
+ENLARGED = 1.8
 LIKE_AND_UNLIKE = (0.03, 0.35)
 TWIN = 1.6
 """The evidence for each factor of e by which an end is more like one kind of end than another."""
@@ -31,16 +34,39 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
     if not len(y):
         return cells
     places = cells.lattice.pixels(np.column_stack([x, y]))
-    close_ups = np.stack([_close_up(cells.picture, place, cells.lattice.pitch) for place in places])
-    near = np.mean([_seen_as(close_ups, view) for view in range(1 if only is None else 4)], axis=0)
+    views = 1 if only is None else 4
+    near = _ask(cells, places, views)
     head = np.logaddexp.reduce(near[:, ch.POINTS], axis=1)
     is_end = np.logaddexp(head, near[:, ch.TAIL]) - near[:, ch.NO_END]
     logits = cells.logits.copy()
     logits[y, x, ch.HEAD] = FAR * logits[y, x, ch.HEAD] + NEAR * (head - near[:, ch.TAIL])
-    logits[y, x, ch.DIRECTION] = FAR * logits[y, x, ch.DIRECTION] + NEAR * near[:, ch.POINTS]
+    points = _enlarged_where_small(cells, places, near, views)
+    logits[y, x, ch.DIRECTION] = FAR_WAY * logits[y, x, ch.DIRECTION] + NEAR_WAY * points
     # A plain tail looks like any line's end, so only a head speaks for an arrow.
     logits[y, x, ch.ARROW] += FAR * np.minimum(is_end, np.clip(head - near[:, ch.NO_END], 0, CERTAIN))
     return replace(cells, logits=logits)
+
+
+def _enlarged_where_small(cells: Cells, places: Array, near: Array, views: int) -> Array:
+    """The evidence for each direction. A small mark on a fat body or a tile shows better enlarged."""
+    points = near[:, ch.POINTS].copy()
+    unsure = (_lead(points) < CERTAIN) & (points.max(axis=1) > near[:, ch.TAIL])
+    if unsure.any() and cells.lattice.mean_pitch > ch.HEAD_PITCH:
+        enlarged = _ask(cells, places[unsure], views, ENLARGED)[:, ch.POINTS]
+        if _lead(enlarged).mean() > _lead(points[unsure]).mean() + 1:
+            points[unsure] = 0.7 * enlarged + 0.3 * points[unsure]
+    return points
+
+
+def _lead(logits: Array) -> Array:
+    ranked = np.sort(logits, axis=1)
+    return np.asarray(ranked[:, -1] - ranked[:, -2])
+
+
+def _ask(cells: Cells, places: Array, views: int, zoom: float = 1) -> Array:
+    across, down = cells.lattice.pitch
+    close_ups = np.stack([_close_up(cells.picture, place, (across / zoom, down / zoom)) for place in places])
+    return np.asarray(np.mean([_seen_as(close_ups, view) for view in range(views)], axis=0))
 
 
 def compare_with(cells: Cells, sure: list[Path], only: Array) -> Cells:
@@ -87,10 +113,9 @@ def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
     alone = cv2.boxFilter(other, -1, (3, 3), normalize=False) <= 2
     ends = ((logits[..., ch.LINKS] > 0).sum(axis=2) < 2) & ((cells.arrow > 0.03) | (filled & alone))
     y, x = np.nonzero(ends if only is None else ends & only)
-    ranked, head = np.sort(logits[y, x, ch.DIRECTION], axis=1), logits[y, x, ch.HEAD]
-    kinds = logits[y, x, ch.KIND]
+    kinds, head = logits[y, x, ch.KIND], logits[y, x, ch.HEAD]
     certainty = np.minimum(
-        np.where(head > 0, np.minimum(head, ranked[:, -1] - ranked[:, -2]), -2 * head),
+        np.where(head > 0, np.minimum(head, _lead(logits[y, x, ch.DIRECTION])), -2 * head),
         np.where(
             kinds.argmax(axis=1) == ch.ARROW, 1.5 * (kinds[:, ch.ARROW] - np.sort(kinds, axis=1)[:, -2]), 0
         ),

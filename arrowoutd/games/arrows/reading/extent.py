@@ -53,7 +53,8 @@ class Extent:
     @cached_property
     def rare_singles(self) -> list[Path]:
         """The one-cell arrows of a board of snakes that has hardly any."""
-        singles = [path for path in self.paths if path.headed and len(path.cells) == 1]
+        whole = ~grown(self.hidden, 1)
+        singles = [p for p in self.paths if p.headed and len(p.cells) == 1 and whole[p.cells[0][::-1]]]
         return singles if len(singles) <= 2 and len(self.clear) >= 8 else []
 
     def within(self, margin: int = 0) -> Array:

@@ -217,7 +217,7 @@ def _point(cells: Cells, paths: list[Path]) -> None:
     each = np.arange(len(paths))
     votes = np.eye(3)[sorts[each, evidence.argmax(axis=1)]]
     of_others = (votes.sum(axis=0) - votes + 0.3) / len(paths)
-    evidence += np.take_along_axis(np.clip(np.log(10 * of_others), -2.5, 0), sorts, axis=1)
+    evidence += np.take_along_axis(np.clip(np.log(6 * of_others), -4, 0), sorts, axis=1)
     evidence = _never_facing([path.cells[0] for path in paths], evidence)
     ranked = np.sort(evidence, axis=1)
     for path, best, margin in zip(paths, evidence.argmax(axis=1), ranked[:, -1] - ranked[:, -2], strict=True):
