@@ -106,9 +106,14 @@ def _fitted(nodes: Array, least: float) -> Iterator[Proposal]:
     tried = places[np.argsort(-weights)[:40]]
     close = (np.abs(tried[:, None] - places) < 4 * guess).all(axis=2) * weights
     x, y = np.average(places, axis=0, weights=close[close.sum(axis=1).argmax()]).tolist()
-    for held, lattice in lattices_through(places, weights, guess):
+    found = lattices_through(places, weights, guess)
+    for held, lattice in found:
         if held >= least / 2:
             yield Proposal(lattice, (x, y), len(nodes))
+    # The corners of fat or outlined bodies lie between the cells.
+    for _, lattice in found[:1] if weights.sum() > CROWD / 3 else ():
+        for half in ((0.5, 0.5), (0.5, 0), (0, 0.5)):
+            yield Proposal(lattice.from_cell(*half), (x, y), len(nodes))
 
 
 def _with_heads(picture: Picture, nodes: Array) -> tuple[Array, Array]:

@@ -197,17 +197,9 @@ class _Edge:
             [self._line_facing_down(k)[taken.take(k, 1 - self.axis)[span] > 0] for k in lines]
         )
         known = known[:: 1 + len(known) // 48]
-        spread, found = known.var(axis=(1, 2)).sum(axis=1).mean(), np.zeros(len(beyond), bool)
-        for strip in (slice(1, 3), slice(3, 5), slice(5, 7)):
-            variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
-            ours, theirs = (cells[:, strip].reshape(len(cells), -1) for cells in (beyond, known))
-            misfit = (
-                3
-                * ((ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T)
-                / ours.shape[1]
-            )
-            on_screen = (beyond[:, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
-            found |= on_screen & ((misfit < 0.25 * variety) & (variety > 0.25 * spread)).any(axis=1)
+        found = np.any([_alike(beyond, known, slice(k, k + 2)) for k in (1, 3, 5)], axis=0)
+        # An empty slot ends as the board's own cells do, too.
+        found &= ~np.any([_alike(beyond, known, slice(k, k + 2)) for k in (11, 13)], axis=0)
         if taken.sum() > len(self.whole.paths):  # the tips of snakes reach into the next line
             for path in self.whole.paths:
                 if path.headed and self.side in path.direction and path.cells[0][self.axis] == self.line:
@@ -220,3 +212,13 @@ class _Edge:
             self.whole.box, self.side, (line - self.line) * self.outward
         )
         return image.reshape(ch.CELL_PIXELS, -1, ch.CELL_PIXELS, 3).swapaxes(0, 1).astype(np.float32)
+
+
+def _alike(cells: Array, known: Array, strip: slice) -> Array:
+    """Which cells have, in those pixel rows, a pattern that one of the known cells has."""
+    variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
+    telling = variety > 0.25 * known.var(axis=(1, 2)).sum(axis=1).mean()
+    ours, theirs = (group[:, strip].reshape(len(group), -1) for group in (cells, known))
+    squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
+    on_screen = (cells[:, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
+    return np.asarray(on_screen & ((3 * squares / ours.shape[1] < 0.25 * variety) & telling).any(axis=1))

@@ -61,7 +61,8 @@ def _rays(extent: Extent) -> Array:
 
 
 def _covered(extent: Extent) -> Doubt:
-    foreign, rays = extent.foreign, _rays(extent)
+    unknown = (extent.cells.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5) & (extent.taken == 0)
+    foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     hull = np.zeros_like(extent.taken)
     cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(extent.taken)), (1,))
     # A button in the corner of a shaped board's box is beside the board, unless an arrow would fly into it.

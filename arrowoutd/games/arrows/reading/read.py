@@ -144,7 +144,9 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     if not doubts:
         board = _board(extent, corner)
         debug = partial(_paint_with_cycle, attempt, board, settings)
-        return Reading(board, debug, proven=len(extent.clear) >= FEW_ARROWS)
+        return Reading(
+            board, debug, proven=sum(len(path.cells) + 1 for path in extent.clear) >= 2 * FEW_ARROWS
+        )
     if not is_worth_a_report(extent):
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown
+from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, Extent, grown
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
@@ -22,7 +22,9 @@ def is_a_board(extent: Extent) -> bool:
     _, top, _, bottom = extent.box
     foreign, rows = extent.foreign, len(extent.foreign)
     arrows = sum(len(path.cells) for path in extent.clear)
-    if arrows < 0.5 * (foreign & extent.within()).sum() or arrows < 0.2 * extent.taken.sum():
+    # Bodies that run out of sight have no head, and are no less clear.
+    understood = sum(len(path.cells) for path in extent.paths if path.margin > CLEAR)
+    if arrows < 0.5 * (foreign & extent.within()).sum() or understood < 0.2 * extent.taken.sum():
         return False
     if len(extent.clear) >= FEW_ARROWS:
         return True
