@@ -162,7 +162,7 @@ class _Edge:
         return bool(beyond[0].mean() >= 0.8 or (beyond.any() and self._has_its_own_border(edges)))
 
     def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
-        own = self._borders[(self._borders > 0.25) & (self._borders < 0.72)]
+        own = self._borders[(self._borders > 0.15) & (self._borders < 0.72)]
         if not len(own):
             return False
         # A card or a ruling has such a border on another side too, whole cells further out at most.
@@ -179,7 +179,7 @@ class _Edge:
         )
         steps = cv2.absdiff(strip[1:], strip[:-1]).max(axis=2)
         on_screen = np.arange(len(steps)) + 3 < (self.depth + 0.5) * ch.CELL_PIXELS
-        rows = ((steps > FLAT / 2).mean(axis=1) > 0.85) & on_screen
+        rows = ((steps > FLAT / 2).mean(axis=1) > 0.75) & on_screen
         return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
 
     def _has_slivers(self) -> bool:

@@ -169,6 +169,8 @@ class _Graph:
         path = Path(cells, margin, "whether it is an arrow", head is not None)
         if others:
             path.lower(others[0][0] - cost, "which end is its head")
+        if head is not None and self.heads[head] < 0:  # the rules alone make it a head
+            path.lower(DOUBTFUL + self.heads[head], "where its one head is")
         # A plain head outweighs more: a neighbour's tip or tongue can make a tail look like a faint one.
         if cost > max(MOST_OVERRULED, 0 if head is None else 0.45 * self.heads[head]):
             path.headed = False
