@@ -80,6 +80,34 @@ def test_random_cut_or_covered_boards_get_no_wrong_tap(trouble):
     assert verdicts.count("right") >= 9
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(400253, id="a card's border on the lattice"),
+        pytest.param(400782, id="a few arrows that fit a coarser lattice"),
+        pytest.param(401104, id="fat bodies whose corners lie between the cells"),
+        pytest.param(400899, id="small diagonal marks inset in the body"),
+        pytest.param(401216, id="empty slots beside the last glyphs"),
+        pytest.param(400677, id="a board that passes for Block Blast at a glance"),
+        pytest.param(400984, id="a face that hardly joins its body"),
+    ],
+)
+def test_hard_boards_are_read(seed):
+    screen = random_screen(seed)
+    assert verdict(screen, solve_image(screen.image)) == "right"
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [pytest.param(401251, id="a finger on just one cell"), pytest.param(400201, id="a panel on whole rows")],
+)
+def test_boards_that_look_whole_under_a_cover_are_not_solved(seed):
+    screen = random_screen(seed, "covered")
+    result = solve_image(screen.image)
+    assert result.status in ("failed", "partial")
+    assert verdict(screen, result, covered=True) in ("right", "refused")
+
+
 @pytest.mark.parametrize("through", [0.1, 0.5, 0.8])
 @pytest.mark.parametrize("side", "NESW")
 @pytest.mark.parametrize("by", ["the screen's edge", "a bar"])
