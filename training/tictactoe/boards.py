@@ -237,7 +237,10 @@ def _tiles(
     """Returns the tiles' colour, the room on each, and the colours of tiles that a mark repaints."""
     dice = sheet.dice
     half, radius = 0.5 - dice.scale(0.008, 0.2), dice.choice((0, dice.uniform(0, 0.2)))
-    reach = dice.choice((half, half, half, dice.uniform(half, 0.48))) + 1j * half
+    reach = half * (1 + 1j)
+    if dice.chance(0.25):  # wide gaps one way
+        reach = complex(*dice.sample((dice.uniform(0.26, 0.4), dice.uniform(0.42, 0.49)), 2))
+        half = min(reach.real, reach.imag)
     outlined, raised = dice.chance(0.35), dice.chance(0.25)
     face = ground if outlined and dice.chance(0.5) else ink
     edge, width = dice.against(face, 25), dice.scale(0.01, 0.05)

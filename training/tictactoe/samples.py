@@ -59,7 +59,7 @@ def random_sheet(dice: Dice) -> Sheet:
     cells = list(random_cells(dice))
     if dice.chance(0.08):
         cells[dice.randrange(9)] = "?"
-    family = dice.choices((boards.disc_board, boards.drawn_board, boards.app_board), (5, 4, 3))[0]
+    family = dice.choices((boards.disc_board, boards.drawn_board, boards.app_board), (6, 4, 3))[0]
     sheet = family(dice, pitch, Layout("".join(cells)))
     if not sheet.is_screen and dice.chance(0.09):
         boards.cover(sheet)
@@ -74,7 +74,7 @@ def finder_sample(sheet: Sheet, behind: Sheet) -> tuple[Array, bool, Array]:
     turn = dice.uniform(-45, 45) if dice.chance(0.65) else dice.gauss(0, 5)
     mesh = camera.posed(turn, abs(dice.gauss(0, 24)) % 55, dice.heading(), dice.uniform(6, 20))
     if sheet.is_screen:
-        mesh = CENTRED_MESH.real * dice.choice((1, 1, dice.scale(0.65, 1.5))) + 1j * CENTRED_MESH.imag
+        mesh = CENTRED_MESH.real * dice.choice((1, 1, dice.scale(0.6, 1.65))) + 1j * CENTRED_MESH.imag
     mesh = mesh * FINDER_PITCH * 2**octaves / views.pitch_of(mesh) + dice.point(19, WINDOW - 19)
     double = (2 * WINDOW, 2 * WINDOW)
     backdrop = cv2.resize(behind.pixels, double) if dice.chance(0.7) else None
@@ -97,6 +97,8 @@ def reader_sample(sheet: Sheet) -> tuple[Array, bool, Array, Array]:
         mesh = dice.choice(
             (mesh + shift, mesh + shift, mesh * 0.4, mesh * 2.2, mesh * (0.7 + 0.7j), mesh / 2 + shift)
         )
+    elif sheet.is_board and sheet.is_screen and dice.chance(0.08):  # the gap between two columns is no column
+        astray, mesh = True, dice.uniform(1.7, 2) * (mesh.real + dice.choice((-0.5, 0.5))) + 1j * mesh.imag
     # Small boards reach the reader enlarged.
     side = SIDE if dice.chance(0.65) else dice.randint(55, SIDE)
     frame = camera.expose(sheet, (mesh + 2.5 + 2.5j) * 2 * side / 5 - (0.5 + 0.5j), (2 * side, 2 * side))

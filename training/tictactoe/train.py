@@ -189,7 +189,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
     parser.add_argument("--sheets", type=int, default=150_000, help="130 kB of disk each")
     parser.add_argument("--finder-steps", type=int, default=14_000)
-    parser.add_argument("--reader-steps", type=int, default=16_000)
+    parser.add_argument("--reader-steps", type=int, default=22_000)
     parser.add_argument("--pieces-steps", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -18,8 +18,11 @@ _LEAST_MARGIN = 0.25
 _GREY, _SURE_ON_GREY = 0.15, 0.95
 """On a cell with less saturation than the first, a white disc hardly shows."""
 _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
+_WHITE, _MOST_WHITE = 254, 0.8
+_SURE_AMONG_DISCS = 0.998
+_CONCEIVABLE = 1e-4
 _LEAST_LINE = 0.15
-"""The faintest stretch of line, against the others."""
+"""The faintest stretch of line, against the others, unless it stands well clear of the grain."""
 _LONGEST_DISC = 1.4
 _MOST_BEND = 0.045
 _MOST_SATURATION = 0.55
@@ -94,11 +97,17 @@ def _bend(seen: Look) -> Doubt | None:
 def _discs(seen: Look, picture: Picture) -> Doubt | None:
     """The network sees colours only against the board's own, so a disc's real colour is measured here."""
     dark, light = seen.likeliest == Content.DARK_DISC, seen.likeliest == Content.LIGHT_DISC
-    if Content.CROSS in seen.likeliest:
+    if (crosses := seen.likeliest == Content.CROSS).any():
+        if (dark | light).any() and (sureness := seen.confidence[crosses].min()) < _SURE_AMONG_DISCS:
+            message = (
+                f"A scratch may have passed for a cross among the discs: its confidence is {sureness:.3f} "
+                f"(at least {_SURE_AMONG_DISCS})."
+            )
+            return Doubt("unclear_cell", message, "Wipe the board clean.")
         return None
     view, _ = square_on(picture, seen.mesh)
     colours = np.median(views.cell_middles(view, 0.4), 1)
-    for index in map(int, np.flatnonzero(dark | light)):
+    for index in map(int, np.flatnonzero((dark | light) & (seen.foreign > _CONCEIVABLE))):
         if (length := _length(view, index, colours[index])) > _LONGEST_DISC:
             message = f"The thing on cell {index + 1} is {length:.1f} cells long (at most {_LONGEST_DISC})."
             return Doubt("cell_covered", message, "Take hands and other things off the board.")
@@ -120,11 +129,13 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
             f"{seen.confidence[unsure.argmax()]:.3f} (at least {least[unsure.argmax()]})."
         )
         return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
-    burnt_out = (seen.likeliest == Content.EMPTY) & (colours.min(1) > _CLIPPED)
+    # Short of that, a disc's shadow would still show.
+    white = (views.cell_middles(view, 0.7).min(2) >= _WHITE).mean(1)
+    burnt_out = (seen.likeliest == Content.EMPTY) & (white > _MOST_WHITE)
     if dark.any() and burnt_out.any():
         message = (
-            f"Cell {burnt_out.argmax() + 1} is too bright for a white disc to show: its level is "
-            f"{levels[burnt_out.argmax()]:.0f} (at most {_CLIPPED})."
+            f"Cell {burnt_out.argmax() + 1} is too bright for a white disc to show: "
+            f"{white[burnt_out.argmax()]:.0%} of it is pure white (at most {_MOST_WHITE:.0%})."
         )
         return Doubt("unclear_disc", message, "Lower the exposure, or use a coloured board.")
     if dark.any() and light.any() and (rings := seen.likeliest == Content.RING).any():
@@ -160,10 +171,13 @@ def _length(view: Image, index: int, colour: Array) -> float:
 def has_lines(seen: Look, picture: Picture) -> bool:
     """Whether something divides each cell from the next. The network can imagine a line where none is."""
     view, _ = square_on(picture, seen.mesh)
-    pitch, strengths = len(view) // 5, []
+    pitch, strengths, grain = len(view) // 5, [], []
     for turned in (view, cv2.transpose(view)):
-        edges = np.abs(cv2.Sobel(turned, cv2.CV_16S, 0, 1))
-        for y in (2 * pitch, 3 * pitch):
-            band = edges[y - pitch // 4 : y + pitch // 4, pitch : 4 * pitch].max(0).max(1)
-            strengths += list(np.median(band.reshape(3, pitch), 1))
-    return bool(min(strengths) > _LEAST_LINE * np.percentile(strengths, 35))
+        edges = np.abs(cv2.Sobel(turned, cv2.CV_16S, 0, 1))[pitch : 4 * pitch, pitch : 4 * pitch].max(2)
+        grain.append(np.median(edges[::3, ::3]))
+        for y in (pitch, 2 * pitch):
+            stretches = edges[y - pitch // 4 : y + pitch // 4].max(0).reshape(3, pitch)
+            strengths += list(np.median(stretches[:, pitch // 4 : -pitch // 4], 1))
+    least = min(_LEAST_LINE * float(np.percentile(strengths, 35)), 12 + 6 * float(max(grain)))
+    # A drawn line may stop short of one cell, but an imagined row or column lacks two stretches.
+    return bool(sorted(strengths)[1] > least)

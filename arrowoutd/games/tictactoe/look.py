@@ -1,4 +1,4 @@
-"""A close look at one candidate: the reader network settles its mesh and says what is in each cell."""
+"""A close look at one candidate: one network settles its mesh, and another says what is in each cell."""
 
 import cmath
 import math
@@ -8,16 +8,23 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from arrowoutd.games.tictactoe import opinions, views
+from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.views import PITCH, SIDE, VIEW_MESH, Content
 from arrowoutd.vision.net import infer, sigmoid, softmax
 from arrowoutd.vision.picture import Array, Image, Picture
 
 MODEL = Path(__file__).with_name("reader.onnx")
+PIECES_MODEL = Path(__file__).with_name("pieces.onnx")
 _MOST_PASSES = 4
 _SETTLED = 0.06
 """Cells that the mesh may still move in a pass."""
-_HOPELESS, _PROMISING = 0.02, 0.7
+_HOPELESS, _PROMISING = 0.02, 0.5
+_WHOLE, _CLOSE = 0.45, 0.9
+"""The weights of the two networks' evidence on a cell. The first sees less, but sees the other cells too."""
+_RARITY = 1.5 * (np.arange(len(Content)) == Content.OTHER)
+"""Foreign things are far commoner in training than on real boards."""
+_DISCS, _STROKES = [Content.DARK_DISC, Content.LIGHT_DISC], [Content.CROSS, Content.RING]
+_PLAIN, _STRAY_STROKE = 0.995, 0.03
 _SHARP_PITCH = 2 * PITCH
 
 
@@ -30,6 +37,8 @@ class Look:
     position: str
     """With ? for what is neither X nor O."""
     confidence: Array
+    foreign: Array
+    """The chance that each cell holds something else."""
 
     @property
     def has_pieces(self) -> bool:
@@ -61,11 +70,28 @@ def look(picture: Picture, mesh: Array) -> Look | None:
         return None
     view, seen, to_picture = _reader_view(picture, upright(mesh))
     is_board, contents, shifts = _ask_all_ways(view, seen)
+    mesh = views.project(to_picture, VIEW_MESH + PITCH * shifts)
     if is_board > _PROMISING:
-        is_board, contents = opinions.reconsider(
-            (is_board, contents), view, lambda other: _ask_all_ways(other, seen)[:2]
-        )
-    return _as_marks(views.project(to_picture, VIEW_MESH + PITCH * shifts), is_board, contents)
+        contents = softmax(_WHOLE * np.log(contents + 1e-6) + _CLOSE * ask_closely(picture, mesh) - _RARITY)
+    return _as_marks(mesh, is_board, _of_one_kind(contents))
+
+
+def _of_one_kind(contents: Array) -> Array:
+    """Among plain discs, what may be a drawn mark is likelier a crease or a disc's rim."""
+    discs, strokes = contents[:, _DISCS].sum(1), contents[:, _STROKES].sum(1)
+    if discs.max() < _PLAIN or strokes.max() > _PLAIN:
+        return contents
+    weighed = contents * np.where(np.isin(range(len(Content)), _STROKES), _STRAY_STROKE, 1)
+    return np.asarray(weighed / weighed.sum(1, keepdims=True))
+
+
+def ask_closely(picture: Picture, mesh: Array) -> Array:
+    """Each cell's scores, as the mean of two views."""
+    halvings = max(0, math.ceil(math.log2(views.pitch_of(mesh) / (2 * views.CLOSE_UP))))
+    cells = views.close_ups(picture.halved(halvings), views.project(views.zoom(0.5**halvings), mesh))
+    shown = np.stack([views.pieces_input(cell) for cell in cells])
+    both = np.concatenate([shown, shown[:, ::-1, ::-1].swapaxes(1, 2)])
+    return np.asarray(infer(PIECES_MODEL, both).reshape(2, 9, -1).mean(0))
 
 
 def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:
@@ -75,7 +101,7 @@ def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:
     sides = (cross, ring + dark + light) if Content.CROSS in likeliest else (cross + dark, ring + light)
     chances = np.array([empty, *sides, other])
     position = "".join(".XO?"[index] for index in chances.argmax(0))
-    return Look(mesh, is_board, likeliest, position, chances.max(0))
+    return Look(mesh, is_board, likeliest, position, chances.max(0), other)
 
 
 def upright(mesh: Array) -> Array:
@@ -116,12 +142,9 @@ def _shown(view: Image, seen: Array) -> Array:
 
 
 def _ask_all_ways(view: Image, seen: Array) -> tuple[float, Array, Array]:
-    """The mean answer for the view turned and mirrored in all eight ways."""
+    """The mean answer for the view turned all four ways."""
     shown = _shown(view, seen)
     answers = [_ask(shown, turns) for turns in range(4)]
-    for turns in range(4):
-        chance, contents, shifts = _ask(shown.mT, turns)
-        answers.append((chance, contents.swapaxes(0, 1), 1j * shifts.conj().T))
     is_board, contents, shifts = (np.mean(part, 0) for part in zip(*answers, strict=True))
     return float(is_board), contents.reshape(9, -1), shifts
 

@@ -1,6 +1,8 @@
 """From a picture to a board, or to the reason for not giving one."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -62,25 +64,28 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
 def _boards(picture: Picture) -> list[Look]:
     """The best look at each board in the picture."""
     found = candidates(picture)
-    looks = [look(picture, candidate.mesh) for candidate in found]
-    if found and not any(seen and seen.quality > _GOOD_LOOK for seen in looks):
+    looks = list(_boards_at(picture, (candidate.mesh for candidate in found)))
+    if found and not any(seen.quality > _GOOD_LOOK for seen in looks):
         # Enough tries would find an empty board in any grid, so these count only with pieces.
-        tries = (look(picture, mesh) for mesh in _variants(found[0].mesh))
-        looks += [seen for seen in tries if seen and seen.quality > _GOOD_LOOK and seen.has_pieces]
+        tries = _boards_at(picture, _variants(found[0].mesh))
+        looks += islice((seen for seen in tries if seen.quality > _GOOD_LOOK and seen.has_pieces), 1)
     boards: list[Look] = []
-    for seen in sorted(filter(None, looks), key=lambda seen: -seen.quality):
-        if _is_board(seen, picture) and not any(_overlap(seen, board) for board in boards):
+    for seen in sorted(looks, key=lambda seen: -seen.quality):
+        if not any(_overlap(seen, board) for board in boards):
             boards.append(seen)
     return boards
+
+
+def _boards_at(picture: Picture, meshes: Iterable[Array]) -> Iterator[Look]:
+    return (seen for mesh in meshes if (seen := look(picture, mesh)) and _is_board(seen, picture))
 
 
 def _variants(mesh: Array) -> list[Array]:
     """Other starting points, for oblong cells and for a size that the finder misjudged."""
     centre, (across, down) = mesh.mean(), views.cell_sides(mesh)
     x, y = across * views.CENTRED_MESH.real, down * views.CENTRED_MESH.imag
-    return [
-        centre + wide * x + tall * y for wide, tall in ((1.35, 0.9), (0.9, 1.35), (0.8, 0.8), (1.25, 1.25))
-    ]
+    shapes = ((1.35, 0.9), (0.9, 1.35), (1, 0.7), (0.7, 1), (0.8, 0.8), (1.25, 1.25))
+    return [centre + wide * x + tall * y for wide, tall in shapes]
 
 
 def _is_board(seen: Look, picture: Picture) -> bool:

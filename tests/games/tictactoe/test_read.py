@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from arrowoutd.games.tictactoe.read import glance, read
 from arrowoutd.games.tictactoe.settings import Settings
 from arrowoutd.result import Refusal
 from arrowoutd.vision.picture import Picture
+from tests.benchmarks.tictactoe_reader import render, truths
 from tests.games.tictactoe.frames import frame_of, sheet_of
 from training.tictactoe import boards, samples, scenery, scenes
 from training.tictactoe.sheet import CIRCLE, Dice
@@ -37,7 +40,7 @@ def test_a_turned_board_gives_its_cells_angle_and_places(turn, size):
     # A disc has an eighth of a cell to spare on each side.
     assert np.array(board.cell_centres) == pytest.approx(centres, abs=pitch / 10)
     assert board.centre == pytest.approx(centres[4], abs=pitch / 10)
-    assert np.array(board.corners) == pytest.approx(views.pairs(views.corners_of(frame.mesh)), abs=pitch / 5)
+    assert np.array(board.corners) == pytest.approx(views.pairs(views.corners_of(frame.mesh)), abs=pitch / 6)
 
 
 def test_a_board_turned_past_45_degrees_is_read_the_nearer_way_up():
@@ -47,7 +50,7 @@ def test_a_board_turned_past_45_degrees_is_read_the_nearer_way_up():
 
 
 @pytest.mark.parametrize(
-    ("family", "least"), [(boards.disc_board, 34), (boards.drawn_board, 30), (boards.app_board, 30)]
+    ("family", "least"), [(boards.disc_board, 38), (boards.drawn_board, 32), (boards.app_board, 34)]
 )
 def test_random_boards_are_read_or_refused_but_never_misread(family, least):
     right = 0
@@ -63,6 +66,36 @@ def test_random_boards_are_read_or_refused_but_never_misread(family, least):
         assert board.position == cells, seed
         right += 1
     assert right >= least
+
+
+@pytest.mark.parametrize("seed", [30048, 30093, 30247, 30370])
+def test_discs_that_touch_the_lines_do_not_bend_the_angle(seed):
+    frame, cells, _ = render("discs", seed)
+    assert board_in(frame.pixels).angle == pytest.approx(truths(frame, cells)[0][1], abs=0.7)
+
+
+def test_a_grey_disc_as_bright_as_its_cell_is_seen():
+    frame, cells, _ = render("discs", 30304)
+    assert board_in(frame.pixels).rows == truths(frame, cells)[0][0]
+
+
+def test_crossed_creases_among_discs_are_no_cross():
+    frame, cells, _ = render("discs", 30498)
+    with suppress(Refusal):
+        assert board_in(frame.pixels).rows == truths(frame, cells)[0][0]
+
+
+@pytest.mark.parametrize("gap", [30, 60, 75, 90])
+@pytest.mark.parametrize("turned", [False, True])
+def test_the_gap_between_tiles_is_no_empty_line(gap, turned):
+    page, rows = np.full((600, 800, 3), 20, np.uint8), ("XOO", "OOX", "XXO")
+    for row, column in np.ndindex(3, 3):
+        x, y = 150 + (100 + gap) * column, 130 + 108 * row
+        cv2.rectangle(page, (x, y), (x + 100, y + 100), (45, 45, 45), -1)
+        cv2.putText(page, rows[row][column], (x + 35, y + 66), (230, 160, 70), cv2.FontFace("sans"), 44)
+    with suppress(Refusal, NotThisGame):
+        read_rows = board_in(cv2.transpose(page) if turned else page).rows
+        assert read_rows == (tuple(map("".join, zip(*rows, strict=True))) if turned else rows)
 
 
 def printed_grid(columns, rows, labels, pitch=60):

@@ -227,12 +227,13 @@ def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
             np.vstack([places, around]),
             np.append(pitches, [cells.lattice.mean_pitch] * len(around)),
         )
-    if len(places):
-        places = places[head_chances(cells.picture, places, pitches) > (0.9 if few else 0.97)][:MOST_STRAYS]
-    if len(places):  # hearts and speakers pass for heads too, but not for this game's
-        heads = spread([path.cells[0] for path in extent.clear])[:8]
+    chances = head_chances(cells.picture, places, pitches) if len(places) else np.zeros(0)
+    likely = np.argsort(-chances)[: min(MOST_STRAYS, np.count_nonzero(chances > (0.2 if few else 0.97)))]
+    if len(likely):  # hearts and speakers pass for heads too, but not for this game's
+        heads, places = spread([path.cells[0] for path in extent.clear])[:8], places[likely]
         unlike = unlikeness(cells, cells.lattice.cells(places).tolist(), heads, SIZE // 4).min(axis=(1, 2))
-        x, y = cells.nearest(places[unlike < (0.45 if len(heads) < 3 else 0.3)])
+        most = np.where(chances[likely] > 0.9, 0.45 if len(heads) < 3 else 0.3, 0.12)
+        x, y = cells.nearest(places[unlike < most])
         spots[y, x] = True
     if not few and spots.sum() < 3:  # a button or two may bear arrows
         spots &= extent.within(1)
