@@ -297,6 +297,7 @@ def _populate(
             content = (other if mark == "?" else stamp)(centre + sheet.dice.offset(scatter), mark)
         if 0 <= column < 3 and 0 <= row < 3:
             sheet.contents[3 * row + column] = content
+    sheet.corner, sheet.opposite = layout.corner, layout.opposite
     sheet.is_board = layout.columns == layout.rows == range(3) and layout.cells.count("?") <= 2
 
 

@@ -38,6 +38,8 @@ def lookalike(dice: Dice) -> Layout:
     spans = (range(3),) * 3 + (
         range(4),
         range(-1, 3),
+        range(4),
+        range(-1, 3),
         range(-2, 3),
         range(5),
         range(-2, 5),
@@ -53,8 +55,8 @@ def random_sheet(dice: Dice) -> Sheet:
     pitch = 2 * PITCH
     if dice.chance(0.16):
         return scenery.gridless(dice, pitch)
-    if dice.chance(0.2):
-        family = dice.choice((boards.disc_board, boards.drawn_board, *[boards.app_board] * 4))
+    if dice.chance(0.27):
+        family = dice.choices((boards.disc_board, boards.drawn_board, boards.app_board), (1, 1, 2))[0]
         return family(dice, pitch, lookalike(dice))
     cells = list(random_cells(dice))
     if dice.chance(0.08):
@@ -88,7 +90,7 @@ def finder_sample(sheet: Sheet, behind: Sheet) -> tuple[Array, bool, Array]:
 def reader_sample(sheet: Sheet) -> tuple[Array, bool, Array, Array]:
     dice = sheet.dice
     error = dice.choice((0.25, 0.25, 0.5, 1.2)) * dice.uniform(0.4, 1)
-    mesh = CENTRED_MESH * cmath.exp(dice.offset(0.11 * error)) + dice.offset(0.2 * error)
+    mesh = _framed(sheet) * cmath.exp(dice.offset(0.11 * error)) + dice.offset(0.2 * error)
     mesh += CENTRED_MESH.conj() * dice.offset(0.07 * error)
     mesh += CENTRED_MESH * (CENTRED_MESH * dice.offset(0.045 * error)).real
     astray = sheet.is_board and dice.chance(0.1)
@@ -110,6 +112,16 @@ def reader_sample(sheet: Sheet) -> tuple[Array, bool, Array, Array]:
         UNKNOWN if c is None or not near else c for c, near in zip(sheet.contents, placed, strict=True)
     ]
     return _as_bytes(shown), sheet.is_board and not astray, mesh, np.reshape(contents, (3, 3))
+
+
+def _framed(sheet: Sheet) -> Array:
+    """Where the sheet's first nine cells lie in the view. A grid of another size may be squeezed to fit."""
+    size, dice = sheet.opposite - sheet.corner, sheet.dice
+    if size == 3 + 3j or max(size.real, size.imag) > 5 or dice.chance(0.4):
+        return CENTRED_MESH
+    shares = views.UNIT_MESH - sheet.corner
+    fitted = 3 * (shares.real / size.real + 1j * shares.imag / size.imag) - (1.5 + 1.5j)
+    return np.asarray(fitted + (CENTRED_MESH - fitted) * dice.choice((0, dice.uniform(0, 0.7))))
 
 
 def pieces_sample(sheet: Sheet) -> tuple[Array, list[int]]:

@@ -108,6 +108,8 @@ class Sheet:
         self.mesh = UNIT_MESH
         self.contents: list[Content | None] = [None] * 9
         """None where no answer would be wrong, as in a cell that is half covered."""
+        self.corner, self.opposite = 0j, 3 + 3j
+        """Of the whole grid, which may have more or fewer cells."""
         self.is_board = True
         self.is_screen = False
 

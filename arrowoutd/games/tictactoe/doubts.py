@@ -19,7 +19,7 @@ _GREY, _SURE_ON_GREY = 0.15, 0.95
 """On a cell with less saturation than the first, a white disc hardly shows."""
 _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _WHITE, _MOST_WHITE = 254, 0.8
-_SURE_AMONG_DISCS = 0.998
+_SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
 _CONCEIVABLE = 1e-4
 _LEAST_LINE = 0.15
 """The faintest stretch of line, against the others, unless it stands well clear of the grain."""
@@ -37,7 +37,8 @@ class Doubt(NamedTuple):
 
 
 def first_doubt(seen: Look, picture: Picture, settings: Settings) -> Doubt | None:
-    return _framing(seen, picture) or _confidence(seen, settings) or _bend(seen) or _discs(seen, picture)
+    doubt = _framing(seen, picture) or _confidence(seen, settings) or _faint_marks(seen)
+    return doubt or _bend(seen) or _discs(seen, picture)
 
 
 def _framing(seen: Look, picture: Picture) -> Doubt | None:
@@ -80,6 +81,18 @@ def _confidence(seen: Look, settings: Settings) -> Doubt | None:
             f"(at least {settings.min_confidence}).",
             "Put each piece well inside its cell, and light the board evenly.",
         )
+    return None
+
+
+def _faint_marks(seen: Look) -> Doubt | None:
+    """One player's pen may be much fainter than the other's, so an empty cell must be sure."""
+    sureness = np.where(seen.likeliest == Content.EMPTY, seen.confidence, 1)
+    if np.isin(seen.likeliest, (Content.CROSS, Content.RING)).any() and sureness.min() < _SURE_AMONG_MARKS:
+        message = (
+            f"Cell {sureness.argmin() + 1} may hold a faint mark: it is empty with confidence "
+            f"{sureness.min():.3f} (at least {_SURE_AMONG_MARKS})."
+        )
+        return Doubt("unclear_cell", message, "Draw the marks more boldly, and light the board evenly.")
     return None
 
 

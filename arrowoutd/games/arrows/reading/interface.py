@@ -80,13 +80,13 @@ def _card_border(everything: Extent, core: Extent) -> list[Path]:
     if not unclear or min(right - left, bottom - top) < 3:
         return []
     border = np.zeros_like(rim)
-    lines = (np.s_[:top], np.s_[:, right:], np.s_[bottom:], np.s_[:, :left])
+    lines = (border[:top], border[:, right:], border[bottom:], border[:, :left])
     for side, line in zip(SIDES, lines, strict=True):
         # The tips of heads reach into the nearest quarter.
         strip = core.cells.line_facing_down(core.box, side, 1)[ch.CELL_PIXELS // 4 :].astype(np.float32)
         usual = np.median(strip, axis=1, keepdims=True)
         unlike = np.abs(strip - usual).mean(axis=(0, 2)).reshape(-1, ch.CELL_PIXELS).mean(axis=1)
-        border[line] |= unlike.max() < 0.1 * np.ptp(usual, axis=0).max()
+        line |= unlike.max() < 0.1 * np.ptp(usual, axis=0).max()
     return [path for path in unclear if all(border[y, x] for x, y in path.cells)]
 
 
