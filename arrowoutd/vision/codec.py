@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from random import Random
 
 import cv2
 import numpy as np
@@ -51,8 +52,8 @@ def decode(data: bytes) -> Image:
         raise _incomplete(form)
     profile = header.info.get("icc_profile")
     with _faults_refused(form):
-        if form == "PNG":  # decoding alone does not look at the checksums
-            PIL.Image.open(io.BytesIO(data), formats=[form]).verify()
+        if form == "PNG":
+            _load_whole_png(data, header)
         stored = _by_opencv(data, header) if form in ("JPEG", "WEBP") else _by_pillow(header)
     exif = header.info.get("exif") or b""  # a PNG may keep it after the pixels
     if stored is None:
@@ -137,6 +138,19 @@ def _has_hole(data: bytes, header: ImageFile) -> bool:
     # With an optimised table, a flat area really is stored as zeros.
     hole = data.find(_HOLE, scan) if _STANDARD_HUFFMAN_TABLE in data[max(scan - 600, 0) : scan] else -1
     return hole >= 0 and data.find(b"\xff\xd9", scan, hole) < 0
+
+
+def _load_whole_png(data: bytes, picture: ImageFile) -> None:
+    """Pillow's decoder looks at no checksum and is silent when the rows run out, so the last are marked."""
+    PIL.Image.open(io.BytesIO(data), formats=["PNG"]).verify()
+    width, height = picture.size
+    mark = PIL.Image.frombytes(picture.mode, (width, 1), Random(0).randbytes(4 * width))
+    canvas, last_rows = PIL.Image.new(picture.mode, picture.size, None), range(max(height - 2, 0), height)
+    for y in last_rows:
+        canvas.paste(mark, (0, y))
+    picture.im = canvas.im
+    if width > 20 and any(picture.crop((0, y, width, y + 1)).tobytes() == mark.tobytes() for y in last_rows):
+        raise EOFError
 
 
 def _by_opencv(data: bytes, header: PIL.Image.Image) -> Array | None:

@@ -151,6 +151,14 @@ def test_the_quick_colour_conversion_agrees_with_littlecms():
     assert np.abs(quick - np.asarray(exact, int)).max() <= 2
 
 
+@pytest.mark.parametrize(("colour_type", "channels"), [(0, 1), (2, 3), (6, 4)])
+@pytest.mark.parametrize("rows", [1, 30, 39])
+def test_a_png_with_sound_checksums_but_too_few_rows_is_incomplete(colour_type, channels, rows):
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 50, 40, 8, colour_type, 0, 0, 0))
+    pixels = chunk(b"IDAT", zlib.compress((b"\0" + b"\x80" * 50 * channels) * rows))
+    assert code_of(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")) == "incomplete_file"
+
+
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("share", [0.001, 0.01, 0.5, 0.97])
 def test_a_file_cut_short_is_incomplete(form, share):

@@ -108,15 +108,18 @@ def _check_margins(margins: dict[str, float], width: int, height: int) -> None:
                 f"The board runs off the {side} of the picture: {-margin:.0%} of a cell is cut (limit 25%)."
             )
             raise Doubt("mines_cut_off", message, WHOLE)
-        if margin > THIN_MARGIN or standard_total(width, height):
+        if margin > 1 or standard_total(width, height):
             continue
         framed = sum(abs(margin - other) < LIKE_MARGINS for other in margins.values()) > 1
         along, across = (width, height) if side in ("left", "right") else (height, width)
         part_of_standard = any(standard_total(longer, across) for longer in range(along + 1, 2 * along))
-        if not framed or (part_of_standard and margin < NO_MARGIN and max(margins.values()) < 1):
+        # Under a header, only the margins at the sides can match.
+        even = framed and (side in ("left", "right") or max(margins.values()) < 1)
+        tight = margin < NO_MARGIN and max(margins.values()) < 1
+        if (margin <= THIN_MARGIN and not framed) or (part_of_standard and (tight or not even)):
             message = (
                 f"The board may go on past the {side} of the picture: {width}x{height} is no standard size, "
-                f"and its margin there is {max(margin, 0):.0%} of a cell (at least {THIN_MARGIN:.0%})."
+                f"and its margin there is {max(margin, 0):.0%} of a cell."
             )
             raise Doubt("mines_cut_off", message, WHOLE)
 

@@ -192,5 +192,7 @@ def has_lines(seen: Look, picture: Picture) -> bool:
             stretches = edges[y - pitch // 4 : y + pitch // 4].max(0).reshape(3, pitch)
             strengths += list(np.median(stretches[:, pitch // 4 : -pitch // 4], 1))
     least = min(_LEAST_LINE * float(np.percentile(strengths, 35)), 12 + 6 * float(max(grain)))
-    # A drawn line may stop short of one cell, but an imagined row or column lacks two stretches.
-    return bool(sorted(strengths)[1] > least)
+    # A drawn line may stop short of one cell, but so may the lines of a board that is partly out of frame.
+    around = views.pairs(1.6 * views.corners_of(seen.mesh) - 0.6 * seen.mesh.mean())
+    is_framed = ((around > 0) & (around < (picture.width, picture.height))).all()
+    return bool(sorted(strengths)[int(is_framed)] > least)

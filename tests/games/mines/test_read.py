@@ -155,6 +155,13 @@ def test_a_board_that_runs_off_the_picture_is_refused(rows_shown):
     assert result_of(bevelled(ROWS)[: CORNER[1] + round(32 * rows_shown)]).failure.code == "mines_cut_off"
 
 
+@pytest.mark.parametrize("rows_shown", [6.2, 6.65, 7.9])
+def test_part_of_a_standard_board_is_refused_unless_its_frame_is_even(rows_shown):
+    rows = position(np.random.default_rng(1), 9, 9)
+    page = bevelled(rows)[: CORNER[1] + round(32 * rows_shown), CORNER[0] - 7 : 7 - CORNER[0]]
+    assert not result_of(page).answered
+
+
 @pytest.mark.parametrize("size", [(9, 9), (12, 11)])
 def test_a_tight_crop_is_read(size):
     rows = position(np.random.default_rng(1), *size)

@@ -162,6 +162,13 @@ def test_a_board_with_half_a_column_out_of_the_picture_is_not_answered():
         board_in(frame.pixels[:, :edge].copy())
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_no_third_column_is_imagined_when_the_first_is_out_of_the_picture(seed):
+    frame = frame_of(sheet_of("XXO/OOX/X.O", boards.drawn_board, seed), share=0.5)
+    with pytest.raises((Refusal, NotThisGame)):
+        board_in(frame.pixels[:, round(frame.mesh[:, 1].real.min()) - 5 :].copy())
+
+
 def test_two_boards_alike_in_size_are_refused():
     pair = [sheet_of(rows).pixels for rows in ("X../.O./...", "XO./.X./...")]
     assert refusal_of(np.hstack(pair)).code == "several_boards"

@@ -42,6 +42,11 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
             continue
         tried.append(lattice)
         cells = probe(picture, lattice, centre)
+        # Marks that sit off the middle of their tiles put every node a little to one side.
+        offsets = cells.logits[cells.arrow > 0.9, ch.OFFSET]
+        if len(offsets) >= 10 and np.abs(offsets.mean(axis=0)).max() > MOST_DRIFT:
+            lattice = lattice.from_cell(*offsets.mean(axis=0))
+            cells = probe(picture, lattice, centre)
         sure = cells.arrow > 0.9
         heads = np.count_nonzero(sure & (cells.logits[..., ch.HEAD] > CLEAR))
         if not heads and sure.sum() < 12:

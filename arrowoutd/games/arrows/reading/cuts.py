@@ -8,7 +8,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
-from arrowoutd.games.arrows.reading.extent import SIDES, Extent, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array
@@ -107,6 +107,9 @@ class _Edge:
             own = self.clipped
         if self.depth < NEAR_EDGE and (own or loose or self._ink_at_the_edge() or self._may_go_on(edges)):
             return at_screen_edge
+        # A few arrows fit a lattice of half the pitch too, on which the edge seems further away.
+        if self.depth < 3 * NEAR_EDGE and len(self.whole.paths) < FEW_ARROWS and self._ink_at_the_edge():
+            return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
@@ -143,7 +146,7 @@ class _Edge:
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         chance = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum())
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
-        unlikely = chance < (0.02 if lopsided < 1.5 else 0.0003)
+        unlikely = chance < (0.02 if lopsided < 0.6 else 0.0003)
         # Games centre their boards across the screen, and the far columns may have been cleared.
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
@@ -157,9 +160,9 @@ class _Edge:
         span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
         if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
             return False
-        lines = self.whole.foreign if self.axis else self.whole.foreign.T
-        beyond = lines.take(self.line + self.outward * np.arange(1, 4), 0, mode="clip")[:, span]
-        return bool(beyond[0].mean() >= 0.8 or (beyond.any() and self._has_its_own_border(edges)))
+        beyond = self.whole.foreign.take(self.line + self.outward, 1 - self.axis)
+        near = beyond[max(span.start - 1, 0) : span.stop + 1]
+        return bool(beyond[span].mean() >= 0.8 or (near.any() and self._has_its_own_border(edges)))
 
     def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
         own = self._borders[(self._borders > 0.15) & (self._borders < 0.72)]
@@ -169,7 +172,7 @@ class _Edge:
         nearest = [edge._borders[edge._borders > 0.25][:2] for edge in edges if edge is not self]
         others = np.concatenate([-self._borders[self._borders < 0], *nearest])
         apart = own[:, None] - others
-        return not (np.abs(apart - apart.round()) < 0.13).any()
+        return not (np.abs(apart - apart.round()) < 0.1).any()
 
     @cached_property
     def _borders(self) -> Array:

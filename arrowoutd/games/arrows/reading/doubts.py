@@ -47,6 +47,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _off_the_lattice(extent, survey),
         _too_small_to_read(extent, ink),
         _against_the_ruling(extent),
+        _overlooked_twins(extent),
     )
     return [doubt for doubt in doubts if doubt.spots.any()]
 
@@ -171,6 +172,13 @@ def _odd_ones_out(extent: Extent) -> Doubt:
         )
         has_peer = (sorts[:, None] == sorts).sum(axis=1) > 1
         likest = np.where(has_peer, (unlike + np.eye(len(heads))).min(axis=1), 0)
+        if (
+            one_cell and len(heads) > 3
+        ):  # two buttons may be like each other, so the most typical glyph judges
+            peers = sorts[:, None] == sorts
+            likest = unlike[
+                range(len(heads)), np.where(peers, (unlike * peers).sum(axis=1), np.inf).argmin(axis=1)
+            ]
         x, y = np.array(heads).T
         spots[y, x] = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
     snakes = [path for path in extent.clear if len(path.cells) > 1]
@@ -190,6 +198,18 @@ def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
         explained = grown(extent.taken | (extent.cells.kinds[..., ch.EMPTY] < 0.5), 1) | extent.hidden
         spots = ink.specks(extent.taken) & extent.playfield & ~explained
     return Doubt("unexplained_ink", "A mark apart from the arrows was not read", RETAKE, spots)
+
+
+def _overlooked_twins(extent: Extent) -> Doubt:
+    """A thin glyph in a large cell can pass for a dot, but it is still the twin of those that were read."""
+    spots = np.zeros_like(extent.hidden)
+    if len(extent.paths) < FEW_ARROWS and extent.taken.sum() == len(extent.paths):
+        free = np.argwhere(extent.playfield & (extent.taken == 0) & ~extent.hidden)
+        y, x = free[np.argsort(-extent.cells.arrow[*free.T])[:MOST_COMPARED]].T
+        heads, asked = [path.cells[0] for path in extent.clear], np.column_stack([x, y]).tolist()
+        if asked:
+            spots[y, x] = unlikeness(extent.cells, asked, heads, 2).min(axis=(1, 2)) < 0.12
+    return Doubt("arrow_unclear", "A cell that was read as empty looks just like the arrows", RETAKE, spots)
 
 
 def _against_the_ruling(extent: Extent) -> Doubt:

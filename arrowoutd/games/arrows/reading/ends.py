@@ -93,7 +93,7 @@ def compare_with(cells: Cells, sure: list[Path], only: Array) -> Cells:
     logits[y, x, ch.DIRECTION] *= np.where(head > worst - 0.2, 0.7, 1)[:, None]
     logits[y, x, ch.DIRECTION] -= TWIN * (ways - head[:, None])
     logits[y, x, ch.HEAD] += TWIN * (tail - head)
-    logits[y, x, ch.ARROW] += TWIN * np.maximum(worst - 1 - head, 0)
+    logits[y, x, ch.ARROW] += TWIN * np.maximum(worst - 0.7 - head, 0)
     return replace(cells, logits=logits)
 
 

@@ -21,7 +21,7 @@ from arrowoutd.vision.picture import Array
 MOST_OUTLINES = 60
 MOST_COMPARED = 120
 INTERFACE = 2.0
-"""The evidence, as a logit, above which a path is left out. Leaving out a true arrow is the worse error."""
+"""The evidence, as a logit, from which a path is left out. Leaving out a true arrow is the worse error."""
 
 
 def find_extent(cells: Cells) -> Extent:
@@ -39,7 +39,7 @@ def find_extent(cells: Cells) -> Extent:
         if path not in outlines and not any(inside[y, x] for x, y in path.cells)
     ]
     signs = _signs_of_interface(everything, core, outside) if outside else []
-    others = [path for path, evidence in zip(outside, signs, strict=True) if evidence > INTERFACE]
+    others = [path for path, evidence in zip(outside, signs, strict=True) if evidence >= INTERFACE]
     for paths, kind in ((outlines, ch.EMPTY), (others, ch.FOREIGN)):
         cells = cells.relabelled([cell for path in paths for cell in path.cells], kind)
     gone = {*outlines, *others}

@@ -21,7 +21,7 @@ from arrowoutd.games.arrows.reading.recognise import is_a_board, is_worth_a_repo
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
-from arrowoutd.games.protocol import NotThisGame, Reading
+from arrowoutd.games.protocol import SURE, NotThisGame, Reading
 from arrowoutd.result import Refusal
 from arrowoutd.schema import Cell
 from arrowoutd.vision.codec import decode
@@ -34,7 +34,7 @@ PROOF_OF_LATTICE = 60
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
-SURE = 6.0
+MODEL_MARGIN = 6.0
 """The margin from which an arrow may serve as a model for the others."""
 
 
@@ -53,7 +53,7 @@ class Attempt:
 def glance(picture: Picture) -> float:
     """Never 0: the last few arrows of a game look like any screen's icons until they are read."""
     weights = survey(picture).nodes[:, WEIGHT]
-    return 0.95 if weights[weights > 0.7].sum() > 3 * CROWD else 0.65
+    return SURE if weights[weights > 0.7].sum() > 3 * CROWD else 0.65
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
@@ -112,7 +112,7 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    least = max(SURE, float(np.median([path.margin for path in extent.clear])))
+    least = max(MODEL_MARGIN, float(np.median([path.margin for path in extent.clear])))
     sure = [path for path in extent.clear if path.margin >= least]
     cells = replace(extent.cells, lattice=better if drift <= MOST_DRIFT else extent.cells.lattice)
     cells = compare_with(look_closely(cells.with_second_looks(spots), spots), sure, spots)
@@ -132,6 +132,10 @@ def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None
 
 
 def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
+    finer = earlier.extent.cells.lattice.mean_pitch / attempt.extent.cells.lattice.mean_pitch
+    # A few arrows fit many finer lattices, on which the picture's edge only seems further away.
+    if earlier.extent.cut and not earlier.doubts and finer > 1.5:
+        return False
     taken = grown(attempt.extent.taken, 1)
     x, y = attempt.extent.cells.nearest(
         earlier.extent.cells.lattice.pixels(np.argwhere(earlier.extent.taken)[:, ::-1])

@@ -10,7 +10,7 @@ from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlike
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
 
-SURE = 3.9
+SURE_MARGIN = 3.9
 """The margin of an arrow that is read with a confidence of 0.98."""
 MOST_UNLIKE = 0.15
 
@@ -40,7 +40,7 @@ def is_a_board(extent: Extent) -> bool:
 
 def is_worth_a_report(extent: Extent) -> bool:
     """For a doubtful reading. Icons, gems and digits may each pass for an arrow, but not for the same one."""
-    sure = [path for path in extent.clear if path.margin > SURE]
+    sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
     if len(extent.clear) < 3 or len(sure) < 2:
         return False
     if extent.taken.sum() > 1.5 * len(extent.paths):

@@ -272,6 +272,14 @@ def test_small_glyphs_in_large_cells_are_read():
     assert verdict(screen, solve_image(screen.image, arrows())) == "right"
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_last_glyphs_of_a_cropped_board_are_all_read_or_none(seed):
+    rng = Random(seed)
+    screen = glyph_screen(4, 4, 250, size=0.13, tiles=False, left=rng.randint(2, 5))
+    image = cv2.copyMakeBorder(screen.image, 0, 0, 0, rng.randrange(120), cv2.BORDER_REPLICATE)
+    assert verdict(screen, solve_image(image[: -rng.randrange(1, 300)])) in ("right", "refused")
+
+
 def test_a_progress_bar_on_the_lattice_is_no_arrow():
     screen = plain()
     bar = [Shape([2 - 3j, 9 - 3j], 0.2), Shape(mirrored([9.4, 8.9 + 0.25j]), filled=True)]
