@@ -200,9 +200,10 @@ class _Edge:
             [self._line_facing_down(k)[taken.take(k, 1 - self.axis)[span] > 0] for k in lines]
         )
         known = known[:: 1 + len(known) // 48]
-        found = np.any([_alike(beyond, known, slice(k, k + 2)) for k in (1, 3, 5)], axis=0)
-        # An empty slot ends as the board's own cells do, too.
-        found &= ~np.any([_alike(beyond, known, slice(k, k + 2)) for k in (11, 13)], axis=0)
+        spread = float(np.square([cv2.meanStdDev(cell)[1] for cell in known]).sum()) / len(known)
+        found = np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (1, 3, 5)], axis=0)
+        if found.sum() >= 2:  # an empty slot ends as the board's own cells do, too
+            found &= ~np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (11, 13)], axis=0)
         if taken.sum() > len(self.whole.paths):  # the tips of snakes reach into the next line
             for path in self.whole.paths:
                 if path.headed and self.side in path.direction and path.cells[0][self.axis] == self.line:
@@ -217,10 +218,10 @@ class _Edge:
         return image.reshape(ch.CELL_PIXELS, -1, ch.CELL_PIXELS, 3).swapaxes(0, 1).astype(np.float32)
 
 
-def _alike(cells: Array, known: Array, strip: slice) -> Array:
+def _alike(cells: Array, known: Array, strip: slice, spread: float) -> Array:
     """Which cells have, in those pixel rows, a pattern that one of the known cells has."""
     variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
-    telling = variety > 0.25 * known.var(axis=(1, 2)).sum(axis=1).mean()
+    telling = variety > 0.25 * spread
     ours, theirs = (group[:, strip].reshape(len(group), -1) for group in (cells, known))
     squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
     on_screen = (cells[:, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
