@@ -165,7 +165,7 @@ class _Edge:
         return bool(beyond[span].mean() >= 0.8 or (near.any() and self._has_its_own_border(edges)))
 
     def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
-        own = self._borders[(self._borders > 0.15) & (self._borders < 0.72)]
+        own = self._borders[(self._borders > 0.15) & (self._borders < 0.95)]
         if not len(own):
             return False
         # A card or a ruling has such a border on another side too, whole cells further out at most.

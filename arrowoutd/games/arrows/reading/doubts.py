@@ -64,10 +64,7 @@ def _rays(extent: Extent) -> Array:
 def _covered(extent: Extent) -> Doubt:
     unknown = (extent.cells.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5) & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
-    hull = np.zeros_like(extent.taken)
-    cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(extent.taken)), (1,))
-    # A button in the corner of a shaped board's box is beside the board, unless an arrow would fly into it.
-    spots = foreign & extent.within() & ((hull > 0) | rays | grown(extent.taken, 1))
+    spots = foreign & extent.within()
     alone = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False) == 1
     spots |= foreign & alone & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
     spots |= foreign & _led_into(extent, -2.5)

@@ -15,6 +15,7 @@ from arrowoutd.vision.net import infer, softmax
 from arrowoutd.vision.picture import Array, Picture
 
 CERTAIN = 7.0
+HINT = -4.5
 ALWAYS = 48
 """This many ends get a close look however certain they seem; the least certain go first."""
 BATCH = 64
@@ -39,7 +40,9 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
     head = np.logaddexp.reduce(near[:, ch.POINTS], axis=1)
     is_end = np.logaddexp(head, near[:, ch.TAIL]) - near[:, ch.NO_END]
     logits = cells.logits.copy()
-    logits[y, x, ch.HEAD] = FAR * logits[y, x, ch.HEAD] + NEAR * (head - near[:, ch.TAIL])
+    amid = (logits[y, x, ch.LINKS] > 0).sum(axis=1) > 1
+    no_head = np.where(amid, np.logaddexp(near[:, ch.TAIL], near[:, ch.NO_END]), near[:, ch.TAIL])
+    logits[y, x, ch.HEAD] = FAR * logits[y, x, ch.HEAD] + NEAR * (head - no_head)
     points = _enlarged_where_small(cells, places, near, views)
     logits[y, x, ch.DIRECTION] = FAR_WAY * logits[y, x, ch.DIRECTION] + NEAR_WAY * points
     # A plain tail looks like any line's end, so only a head speaks for an arrow.
@@ -112,10 +115,12 @@ def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
     other = (filled & (cells.arrow < 0.5)).astype(np.uint8)
     alone = cv2.boxFilter(other, -1, (3, 3), normalize=False) <= 2
     ends = ((logits[..., ch.LINKS] > 0).sum(axis=2) < 2) & ((cells.arrow > 0.03) | (filled & alone))
+    # Two arrows that touch look like one, with a hint of a head in its middle.
+    ends |= (cells.arrow > 0.5) & (logits[..., ch.HEAD] > HINT)
     y, x = np.nonzero(ends if only is None else ends & only)
     kinds, head = logits[y, x, ch.KIND], logits[y, x, ch.HEAD]
     certainty = np.minimum(
-        np.where(head > 0, np.minimum(head, _lead(logits[y, x, ch.DIRECTION])), -2 * head),
+        np.where(head > 0, np.minimum(head, _lead(logits[y, x, ch.DIRECTION])), -1.5 * head),
         np.where(
             kinds.argmax(axis=1) == ch.ARROW, 1.5 * (kinds[:, ch.ARROW] - np.sort(kinds, axis=1)[:, -2]), 0
         ),
