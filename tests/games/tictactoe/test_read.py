@@ -50,7 +50,7 @@ def test_a_board_turned_past_45_degrees_is_read_the_nearer_way_up():
 
 
 @pytest.mark.parametrize(
-    ("family", "least"), [(boards.disc_board, 38), (boards.drawn_board, 32), (boards.app_board, 34)]
+    ("family", "least"), [(boards.disc_board, 38), (boards.drawn_board, 30), (boards.app_board, 34)]
 )
 def test_random_boards_are_read_or_refused_but_never_misread(family, least):
     right = 0

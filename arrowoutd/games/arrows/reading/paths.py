@@ -23,6 +23,9 @@ STEPS = list(STEP.values())
 DOUBTFUL = 5.0
 """Links with less evidence than this are tried both ways."""
 MOST_OVERRULED = 3.5
+SECOND_HEAD = 2.5
+LOOK_AGAIN = 4.2
+"""A margin that is enough for an answer, but only after a second look."""
 BROKEN = 9.0
 """The cost of each fork or ring."""
 
@@ -171,6 +174,8 @@ class _Graph:
             path.lower(others[0][0] - cost, "which end is its head")
         if head is not None and self.heads[head] < 0:  # the rules alone make it a head
             path.lower(DOUBTFUL + self.heads[head], "where its one head is")
+        elif head is not None and cost > SECOND_HEAD:  # it may be two arrows, back to back
+            path.lower(LOOK_AGAIN, "where its one head is")
         # A plain head outweighs more: a neighbour's tip or tongue can make a tail look like a faint one.
         if cost > max(MOST_OVERRULED, 0 if head is None else 0.45 * self.heads[head]):
             path.headed = False

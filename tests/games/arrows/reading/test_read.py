@@ -90,6 +90,8 @@ def test_random_cut_or_covered_boards_get_no_wrong_tap(trouble):
         pytest.param(401216, id="empty slots beside the last glyphs"),
         pytest.param(400677, id="a board that passes for Block Blast at a glance"),
         pytest.param(400984, id="a face that hardly joins its body"),
+        pytest.param(701602, id="two arrows of one colour that touch"),
+        pytest.param(700252, id="two arrows back to back"),
     ],
 )
 def test_hard_boards_are_read(seed):
@@ -99,7 +101,11 @@ def test_hard_boards_are_read(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [pytest.param(401251, id="a finger on just one cell"), pytest.param(400201, id="a panel on whole rows")],
+    [
+        pytest.param(401251, id="a finger on just one cell"),
+        pytest.param(400201, id="a panel on whole rows"),
+        pytest.param(701231, id="a panel on a corner"),
+    ],
 )
 def test_boards_that_look_whole_under_a_cover_are_not_solved(seed):
     screen = random_screen(seed, "covered")
