@@ -132,7 +132,8 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     # A faint hint counts for less where there is no ink, and far from the board only a head counts.
     headed = extent.playfield & ~extent.hidden & (extent.cells.logits[..., ch.HEAD] > -2)
     watched = extent.within() | (quiet & extent.within(1)) | headed
-    weight = np.where((ink.shares > 0.15) & extent.within(), 1, np.where(headed, 0.08, 0.04)) * watched
+    filled = (ink.shares > 0.15) | (extent.cells.kinds[..., ch.WALL] > 0.5)
+    weight = np.where(filled & extent.within(), 1, np.where(headed, 0.08, 0.04)) * watched
     weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (

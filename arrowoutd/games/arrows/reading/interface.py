@@ -6,6 +6,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.extent import (
+    CLEAR,
     FEW_ARROWS,
     SIDES,
     UNLIKE,
@@ -108,7 +109,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         adjoins, bare_line = distance[y, x].min() < 1.5, _has_no_sign_of_a_head(cells, path)
         in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
         # A few arrows are no sample of all the heads that a game draws.
-        plausible = len(core) < FEW_ARROWS and path.margin > 4 and not in_toolbar
+        plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not in_toolbar
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
             + 1.5 * in_toolbar

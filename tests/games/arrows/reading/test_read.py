@@ -114,6 +114,18 @@ def test_boards_that_look_whole_under_a_cover_are_not_solved(seed):
     assert verdict(screen, result, covered=True) in ("right", "refused")
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(713042, id="a diagonal glyph beside a straight one"),
+        pytest.param(712452, id="a faint tile"),
+    ],
+)
+def test_no_arrow_is_left_out_as_a_button_or_a_wall(seed):
+    screen = random_screen(seed)
+    assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
+
+
 @pytest.mark.parametrize("through", [0.1, 0.5, 0.8])
 @pytest.mark.parametrize("side", "NESW")
 @pytest.mark.parametrize("by", ["the screen's edge", "a bar"])
