@@ -69,7 +69,7 @@ def _holes(mask: Array) -> list[Array]:
 
 def _unlike_ground(patch: Image, solid: Array) -> Array:
     """Trims the halo that compression leaves round a piece, by the piece's own contrast with its ground."""
-    if solid.all():
+    if solid.all() or not solid.any():  # trimming a neighbour may have left nothing
         return solid
     distance = strongest(patch - np.array(cv2.mean(patch, 1 - solid)[:3], np.float32))
     least = min(0.35 * percentile(distance[solid > 0], 75), 35)

@@ -11,6 +11,7 @@ import arrowoutd
 from arrowoutd.games.blocks.pieces import PIECES
 from arrowoutd.settings import Settings
 from arrowoutd.vision import draw
+from training.arrows.screen import random_screen
 from training.blocks.render import EXTRAS, random_rows, render
 from training.blocks.skin import Skin
 
@@ -244,6 +245,10 @@ def test_a_grid_with_buttons_and_no_tray_is_another_game():
 def test_noise_and_blanks_of_any_shape_are_ignored(shape):
     noise = np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)
     assert {answer(image).status for image in (noise, noise * 0)} == {"ignored"}
+
+
+def test_a_blob_that_its_neighbour_trims_away_is_no_fault():
+    assert arrowoutd.solve_image(random_screen(801023).image, ONLY_BLOCKS).status == "ignored"
 
 
 def test_the_command_answers_beside_the_screenshot(cli, tmp_path):

@@ -160,25 +160,23 @@ class _Edge:
         span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
         if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
             return False
-        first, second = (
-            self.whole.cells.foreign.take(self.line + k * self.outward, 1 - self.axis, mode="clip")
-            for k in (1, 2)
-        )
-        if (first[span] > 0.5).mean() >= 0.8:
+        beyond = self.whole.cells.foreign.take(self.line + self.outward, 1 - self.axis)
+        # Buttons often lie next to a whole board, but one that runs off another side is zoomed in.
+        is_zoomed = any(edge.depth < NEAR_EDGE and edge.clipped for edge in edges)
+        if (beyond[span] > 0.5).mean() >= (0.4 if is_zoomed else 0.8):
             return True
-        is_near = first[max(span.start - 1, 0) : span.stop + 1].max() > 0.4
-        return bool(is_near and self._has_its_own_border(edges, is_worded=second[span].mean() >= 0.6))
+        return bool(
+            beyond[max(span.start - 1, 0) : span.stop + 1].max() > 0.4 and self._has_its_own_border(edges)
+        )
 
-    def _has_its_own_border(self, edges: list["_Edge"], is_worded: bool) -> bool:
-        """Tiles have shadows, so one odd border among others counts only with large words behind it."""
-        own = self._borders[(self._borders > 0.15) & (self._borders < 0.95)]
+    def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
+        own = self._borders[(self._borders > 0.15) & (self._borders < 0.72)]
         if not len(own):
             return False
         # A card or a ruling has such a border on another side too, whole cells further out at most.
         nearest = [edge._borders[edge._borders > 0.25][:2] for edge in edges if edge is not self]
         apart = own[:, None] - np.concatenate([-self._borders[self._borders < 0], *nearest])
-        matched = (np.abs(apart - apart.round()) < 0.1).any(axis=1)
-        return not matched.any() or (is_worded and not matched[own < 0.72].all())
+        return not (np.abs(apart - apart.round()) < 0.1).any()
 
     @cached_property
     def _borders(self) -> Array:

@@ -71,7 +71,7 @@ def _covered(extent: Extent) -> Doubt:
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
-    buried = (extent.cells.logits[..., ch.BURIED] > 0) & ~grown(extent.hidden, 1)
+    buried = (extent.cells.logits[..., ch.BURIED] > 1) & ~grown(extent.hidden, 1)
     spots |= buried & grown(extent.taken, 2) & (extent.taken == 0)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
