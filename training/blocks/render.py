@@ -61,7 +61,7 @@ def render(
     """What is not given comes from the seed. `slots` has three entries, None for a piece already played."""
     rng = np.random.default_rng(seed)
     skin = skin or Skin.random(rng)
-    rows = rows or random_rows(rng, rng.choice((8, 8, 8, 9, 10)), max(0, rng.uniform(-0.05, 0.8)))
+    rows = rows or random_rows(rng, int(rng.choice((8, 8, 8, 9, 10))), max(0, rng.uniform(-0.05, 0.8)))
     if slots is None:
         kept = rng.permutation(3) < rng.choice((1, 2, 3, 3, 3))
         slots = [PIECES[rng.integers(len(PIECES))] if keep else None for keep in kept]

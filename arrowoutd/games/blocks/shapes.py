@@ -98,7 +98,7 @@ def _echo(edges: Array, mask: Array) -> Array:
     width = mask.shape[1]
     lags = np.abs(np.arange(width)[:, None] - np.arange(width)).ravel()
     products = np.bincount(lags, (detail.T @ detail).ravel())
-    return products / (np.bincount(lags, ((detail**2).T @ mask).ravel()) + 1)
+    return np.asarray(products / (np.bincount(lags, ((detail**2).T @ mask).ravel()) + 1))
 
 
 def _diagonal_echo(edges: Array, mask: Array) -> Array:

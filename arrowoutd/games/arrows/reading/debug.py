@@ -41,7 +41,7 @@ def paint_unread(picture: Picture, message: str) -> Image:
 def _board(extent: Extent, doubts: list[Doubt]) -> Image:
     cells = extent.cells
     spots = np.any([doubt.spots for doubt in doubts], axis=0) if doubts else np.zeros_like(extent.hidden)
-    left, top, columns, rows = cv2.boundingRect(extent.taken | spots.astype(np.uint8))
+    left, top, columns, rows = cv2.boundingRect((extent.taken | spots).astype(np.uint8))
     left, top, columns, rows = left - 2, top - 2, columns + 4, rows + 4
     size = 2 * max(7, min(draw.PHONE_WIDTH // columns, 2 * draw.PHONE_WIDTH // rows) // 2)
     image = cells.lattice.from_cell(left, top).resample(cells.picture, columns, rows, size, ch.BEYOND_PICTURE)

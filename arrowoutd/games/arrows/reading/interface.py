@@ -54,7 +54,7 @@ def _core(everything: Extent) -> list[Path]:
     x, y = np.array([path.cells[0] for path in clear]).T
     lengths, margins = np.array([(len(path.cells), path.margin) for path in clear]).T
     weights = lengths * np.minimum(margins, 6) * np.where(playfield[y], 1, 0.1)
-    main = groups[y, x] == np.bincount(groups[y, x], weights).argmax()
+    main = groups[y, x] == np.bincount(groups[y, x].astype(int), weights).argmax()
     busy_row, board_row = everything.foreign.sum(axis=1)[y], np.bincount(y, main)[y]
     suspect = (margins < 4) | ((lengths < 3) & (busy_row >= board_row))
     return [clear[k] for k in np.flatnonzero(main & ~suspect if (main & ~suspect).any() else main)]
