@@ -186,7 +186,7 @@ def _frame(
         origin = (corner + np.array([u(0, size[0] / 2), -0.3 * bar[1]])).astype(int).tolist()
         cv2.putText(page, WORDS[rng.integers(len(WORDS))], origin, 0, side / 36, colour(rng).tolist(), 2)
     elif rng.random() < 0.5:
-        _panel(page, corner, size, skin.gap, int(side * u(0.03, 0.4)), rng.choice([0.0, -u(0, 60)]))
+        _panel(page, corner, size, skin.gap, int(side * u(0.03, 0.4)), float(rng.choice([0, -u(0, 60)])))
 
 
 def _coordinates(page: Image, board: Window, ink: Array) -> None:

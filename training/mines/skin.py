@@ -108,7 +108,7 @@ def random_skin(rng: Generator, side: int, fonts: tuple[Path, ...] = (), family:
     covered = colour(rng)
     if family == "bevel" and rng.random() < 0.75:
         covered = np.float32(u(175, 225) if rng.random() < 0.6 else u(55, 200)) + rng.normal(0, 4, 3)
-        opened = shade(covered, rng.choice([0.0, u(-30, 10)]))
+        opened = shade(covered, float(rng.choice([0, u(-30, 10)])))
     else:
         opened = (
             apart(rng, covered, 20) if rng.random() < 0.7 else shade(covered, rng.choice([-1, 1]) * u(22, 70))
@@ -117,7 +117,7 @@ def random_skin(rng: Generator, side: int, fonts: tuple[Path, ...] = (), family:
     if family == "bevel":
         gap = shade(opened, u(-75, -20))
     elif family == "blob" or (family == "gaps" and rng.random() < 0.2):
-        gap = shade(opened, rng.choice([0.0, u(-20, 20)]))
+        gap = shade(opened, float(rng.choice([0, u(-20, 20)])))
     chequered = family == "chequer" or rng.random() < (0.6 if family == "blob" else 0.08)
     step = chequered * u(5, 20) * rng.choice([-1, 1])
     steps = {
