@@ -38,7 +38,7 @@ class Doubt(NamedTuple):
 
 def first_doubt(seen: Look, picture: Picture, settings: Settings) -> Doubt | None:
     doubt = _framing(seen, picture) or _confidence(seen, settings) or _faint_marks(seen)
-    return doubt or _bend(seen) or _discs(seen, picture)
+    return doubt or _shifted(seen, picture) or _bend(seen) or _discs(seen, picture)
 
 
 def _framing(seen: Look, picture: Picture) -> Doubt | None:
@@ -96,11 +96,29 @@ def _faint_marks(seen: Look) -> Doubt | None:
     return None
 
 
+def _bend_of(mesh: Array) -> float:
+    flat = views.project(views.homography(mesh, views.UNIT_MESH), mesh)
+    return float(np.abs(flat - views.UNIT_MESH).mean())
+
+
+def _shifted(seen: Look, picture: Picture) -> Doubt | None:
+    """With one line of a drawn board out of the picture, the blank paper opposite can pass for the third."""
+    if not seen.has_pieces or _bend_of(seen.mesh) < _MOST_BEND / 2:
+        return None
+    x, y = seen.mesh.real, seen.mesh.imag
+    margins = np.min([x, y, picture.width - x, picture.height - y], 0) / views.pitch_of(seen.mesh)
+    empty = seen.likeliest.reshape(3, 3) == Content.EMPTY
+    for turns in range(4):
+        if np.rot90(empty, turns)[-1].all() and np.rot90(margins, turns)[0, 1:3].mean() < _LEAST_MARGIN:
+            message = "The board meets the picture's edge, and the empty cells opposite may be no cells."
+            return Doubt("board_cut_off", message, "Show all nine cells, with some room around them.")
+    return None
+
+
 def _bend(seen: Look) -> Doubt | None:
     """A disc board is ruled straight; a mesh that has slipped onto the spare discs is not."""
     advice = "Show the whole board from above, with some room around it."
-    flat = views.project(views.homography(seen.mesh, views.UNIT_MESH), seen.mesh)
-    bend = float(np.abs(flat - views.UNIT_MESH).mean())
+    bend = _bend_of(seen.mesh)
     if bend > _MOST_BEND and Content.CROSS not in seen.likeliest and Content.DARK_DISC in seen.likeliest:
         message = f"The disc board's grid is {bend:.3f} cells out of true (at most {_MOST_BEND})."
         return Doubt("unclear_grid", message, advice)

@@ -6,6 +6,8 @@ import pytest
 
 from arrowoutd.games.protocol import NotThisGame
 from arrowoutd.games.tictactoe import views
+from arrowoutd.games.tictactoe.doubts import first_doubt
+from arrowoutd.games.tictactoe.look import Look
 from arrowoutd.games.tictactoe.read import glance, read
 from arrowoutd.games.tictactoe.settings import Settings
 from arrowoutd.result import Refusal
@@ -167,6 +169,14 @@ def test_no_third_column_is_imagined_when_the_first_is_out_of_the_picture(seed):
     frame = frame_of(sheet_of("XXO/OOX/X.O", boards.drawn_board, seed), share=0.5)
     with pytest.raises((Refusal, NotThisGame)):
         board_in(frame.pixels[:, round(frame.mesh[:, 1].real.min()) - 5 :].copy())
+
+
+@pytest.mark.parametrize(("left", "code"), [(0, "board_cut_off"), (100, None)])
+def test_blank_paper_opposite_the_picture_s_edge_is_no_column(left, code):
+    mesh = left + np.array([0, 150, 270, 360]) + 1j * np.arange(100, 600, 150)[:, None]
+    seen = Look(mesh, 1, np.array([1, 1, 0, 2, 2, 0, 0, 2, 0]), "XX.OO..O.", np.ones(9), np.zeros(9))
+    doubt = first_doubt(seen, Picture(np.full((700, 600, 3), 200, np.uint8)), Settings())
+    assert (doubt and doubt.code) == code
 
 
 def test_two_boards_alike_in_size_are_refused():
