@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from arrowoutd.vision.picture import Array
 from training.deck import Deck
@@ -35,6 +36,19 @@ class Residual(torch.nn.Module):  # type: ignore[misc]
 
     def forward(self, features: Any) -> Any:
         return torch.relu(features + self.branch(features))
+
+
+class Shared(torch.nn.Module):  # type: ignore[misc]
+    """Tells every place what the whole input holds."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.own, self.whole = convolution(width, width, 1)[:2], convolution(width, width, 1)
+        self.heard, self.mixed = torch.nn.Conv2d(width, width, 1), convolution(width, width, 1)[:2]
+
+    def forward(self, features: Any) -> Any:
+        whole = self.heard(functional.adaptive_avg_pool2d(self.whole(features), 1))
+        return torch.relu(features + self.mixed(torch.relu(self.own(features) + whole)))
 
 
 def fit_on_bytes(

@@ -20,7 +20,7 @@ UNKNOWN = -1
 _PLACED = [("is_board", bool), ("mesh", np.complex64, (4, 4))]
 FINDER_SAMPLE = np.dtype([("pixels", np.int8, (1, WINDOW, WINDOW)), *_PLACED])
 READER_SAMPLE = np.dtype([("pixels", np.int8, (4, SIDE, SIDE)), *_PLACED, ("contents", np.int64, (3, 3))])
-PIECES_SAMPLE = np.dtype([("pixels", np.uint8, (9, CLOSE_UP, CLOSE_UP, 3)), ("contents", np.int64, 9)])
+PIECES_SAMPLE = np.dtype([("pixels", np.uint8, (3 * CLOSE_UP, 3 * CLOSE_UP, 3)), ("contents", np.int64, 9)])
 
 
 def random_cells(dice: Dice) -> str:
@@ -65,6 +65,15 @@ def random_sheet(dice: Dice) -> Sheet:
     sheet = family(dice, pitch, Layout("".join(cells)))
     if not sheet.is_screen and dice.chance(0.09):
         boards.cover(sheet)
+    return sheet
+
+
+def sheet_of_pieces(dice: Dice) -> Sheet:
+    """For the close-up network, which sees only boards, and errs most on white ones."""
+    if dice.chance(0.3):
+        return boards.disc_board(dice, 2 * PITCH, Layout(random_cells(dice)), pale=0.7)
+    while not ((sheet := random_sheet(dice)).is_board or dice.chance(0.4)):
+        pass
     return sheet
 
 

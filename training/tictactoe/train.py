@@ -23,7 +23,7 @@ from training.deck import Deck
 from training.tictactoe import samples
 from training.tictactoe.samples import INPUT_STEP, UNKNOWN, WINDOW
 from training.tictactoe.sheet import Dice
-from training.trainer import Residual, convolution
+from training.trainer import Residual, Shared, convolution
 
 Module: Any = torch.nn.Module
 
@@ -70,36 +70,36 @@ class Reader(Module):  # type: ignore[misc]
 
 
 def pieces() -> Any:
-    """What a cell's close-up holds."""
+    """What each of the nine close-ups holds. The others show the board's grain and its kind of piece."""
     return torch.nn.Sequential(
         convolution(6, 32, 4, 2, 1),
         convolution(32, 48, 3, 2),
         Residual(48),
-        convolution(48, 64, 3, 2),
+        convolution(48, 64, 4, 2, 1),
         Residual(64),
-        convolution(64, 64, 3, 1, 0),
-        convolution(64, 96, 4, 1, 0),
+        convolution(64, 96, 4, 2, 1),
+        convolution(96, 96, 3, 3, 0),
+        Shared(96),
+        Shared(96),
         torch.nn.Conv2d(96, len(Content), 1),
     )
 
 
 def render(folder: Path, count: int, seed: int) -> None:
-    finder, reader, pieces = (
-        np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, (count,))
-        for name, kind in (
-            ("finder", samples.FINDER_SAMPLE),
-            ("reader", samples.READER_SAMPLE),
-            ("pieces", samples.PIECES_SAMPLE),
-        )
-    )
+    def stored(name: str, kind: Any, length: int) -> Array:
+        return np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, (length,))
+
+    finder, reader = stored("finder", samples.FINDER_SAMPLE, count), stored("reader", samples.READER_SAMPLE, count)
     dice = Dice(seed)
     behind = samples.random_sheet(dice)
     for index in range(count):
         sheet = samples.random_sheet(dice)
         finder[index] = samples.finder_sample(sheet, behind)
         reader[index] = samples.reader_sample(sheet)
-        pieces[index] = samples.pieces_sample(sheet)
         behind = behind if sheet.is_board else sheet
+    pieces, dice = stored("pieces", samples.PIECES_SAMPLE, count * 22 // 15), Dice(seed)
+    for index in range(len(pieces)):
+        pieces[index] = samples.pieces_sample(samples.sheet_of_pieces(dice))
 
 
 def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]]]:
@@ -128,21 +128,30 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
 
 
 def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
-    rng, known = Random(seed), np.argwhere(stored["contents"] != UNKNOWN)
+    rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
     deck = Deck(len(known), rng)
 
     def drawn() -> Iterator[tuple[Array, Array]]:
         while True:
-            chosen = tuple(known[deck.draw(96)].T)
-            cells = np.rot90(stored["pixels"][chosen], rng.randrange(4), (1, 2))
-            cells = np.ascontiguousarray(cells[:, :: rng.choice((1, -1))])
-            yield np.stack([views.pieces_input(cell) for cell in cells]), stored["contents"][chosen]
+            shown = [_any_way_up(rng, stored[k]) for k in known[deck.draw(12)]]
+            yield np.stack([cells for cells, _ in shown]), np.stack([contents for _, contents in shown])
 
     def losses(scores: Any, contents: Array) -> Any:
-        return functional.cross_entropy(scores.flatten(1), torch.from_numpy(contents), reduction="none")
+        wanted = torch.from_numpy(contents)
+        return functional.cross_entropy(scores, wanted, ignore_index=UNKNOWN, reduction="none").mean((1, 2))
 
     torch.manual_seed(seed)
     trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path)
+
+
+def _any_way_up(rng: Random, sample: Array) -> tuple[Array, Array]:
+    cells, contents = sample["pixels"], sample["contents"].reshape(3, 3)
+    if rng.random() < 0.5:
+        cells, contents = cv2.transpose(cells), contents.T
+    for axis in (0, 1):
+        if rng.random() < 0.5:
+            cells, contents = cv2.flip(cells, axis), np.flip(contents, axis)
+    return views.pieces_input(cells), contents
 
 
 def finder_loss(output: Any, labels: list[Array]) -> Any:
@@ -187,10 +196,10 @@ def main() -> None:
     parser.add_argument("stages", nargs="*", default=["render", "finder", "reader", "pieces"])
     parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-tictactoe")
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
-    parser.add_argument("--sheets", type=int, default=150_000, help="130 kB of disk each")
+    parser.add_argument("--sheets", type=int, default=150_000, help="160 kB of disk each")
     parser.add_argument("--finder-steps", type=int, default=14_000)
     parser.add_argument("--reader-steps", type=int, default=22_000)
-    parser.add_argument("--pieces-steps", type=int, default=20_000)
+    parser.add_argument("--pieces-steps", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -208,7 +217,7 @@ def main() -> None:
             trainer.fit(model, data, loss, steps=steps, rate=6e-3)
             trainer.export(model, torch.zeros(shape), options.models / f"{name}.onnx")
     if "pieces" in options.stages:
-        stored = np.load(options.samples / "pieces.npy")
+        stored = np.load(options.samples / "pieces.npy", "r")
         train_pieces(stored, options.pieces_steps, options.seed, options.models / "pieces.onnx")
 
 

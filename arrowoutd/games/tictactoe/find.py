@@ -3,11 +3,11 @@
 import cmath
 from dataclasses import dataclass
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
+from arrowoutd.games.protocol import once_per_picture
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.views import CENTRED_MESH, FINDER_PITCH, FINDER_STRIDE
 from arrowoutd.vision.net import infer, sigmoid
@@ -30,17 +30,9 @@ class Candidate:
     mesh: Array
 
 
-_found: WeakKeyDictionary[Picture, list[Candidate]] = WeakKeyDictionary()
-
-
+@once_per_picture
 def candidates(picture: Picture) -> list[Candidate]:
     """The likeliest first."""
-    if picture not in _found:
-        _found[picture] = _search(picture)
-    return _found[picture]
-
-
-def _search(picture: Picture) -> list[Candidate]:
     grey = views.grey_of(picture.within(2 * _WIDTH)[0])
     portrait = picture.height > picture.width
     grey = cv2.transpose(grey) if portrait else grey

@@ -89,9 +89,9 @@ def ask_closely(picture: Picture, mesh: Array) -> Array:
     """Each cell's scores, as the mean of two views."""
     halvings = max(0, math.ceil(math.log2(views.pitch_of(mesh) / (2 * views.CLOSE_UP))))
     cells = views.close_ups(picture.halved(halvings), views.project(views.zoom(0.5**halvings), mesh))
-    shown = np.stack([views.pieces_input(cell) for cell in cells])
-    both = np.concatenate([shown, shown[:, ::-1, ::-1].swapaxes(1, 2)])
-    return np.asarray(infer(PIECES_MODEL, both).reshape(2, 9, -1).mean(0))
+    shown = views.pieces_input(cells)
+    plain, mirrored = infer(PIECES_MODEL, np.stack([shown, shown[::-1, ::-1].swapaxes(0, 1)]))
+    return np.asarray((plain + mirrored[:, ::-1, ::-1].swapaxes(1, 2)).reshape(-1, 9).T / 2)
 
 
 def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:

@@ -117,20 +117,19 @@ def reader_input(view: Image, seen: Array) -> Array:
     return np.clip(planes, -3.9, 3.9, out=planes)
 
 
-def close_ups(image: Image, mesh: Array) -> Array:
-    """The nine cells, each squared up by its own corners: a drawn grid's cells differ in shape."""
+def close_ups(image: Image, mesh: Array) -> Image:
+    """The nine cells, three by three, each squared up by its own corners: drawn cells differ in shape."""
     corners = np.lib.stride_tricks.sliding_window_view(mesh.astype(np.complex64), (2, 2))
-    places = (_BETWEEN @ corners @ _BETWEEN.T).view(np.float32).reshape(-1, 2 * CLOSE_UP, 2)
+    places = (_BETWEEN @ corners @ _BETWEEN.T).swapaxes(1, 2).reshape(6 * CLOSE_UP, -1, 1).view(np.float32)
     double = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    cells = cv2.resize(double, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cells.reshape(9, CLOSE_UP, CLOSE_UP, 3)
+    return cv2.resize(double, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def pieces_input(close_up: Image) -> Array:
+def pieces_input(cells: Image) -> Array:
     """The colours at full exposure, and their detail, in which a white disc shows on a white cell."""
-    gain = 255 / max(int(close_up.max()), 40)
-    detailed = cv2.addWeighted(close_up, 1.5 * gain, cv2.blur(close_up, (15, 15)), -1.5 * gain, 128)
-    return cv2.merge([cv2.convertScaleAbs(close_up, alpha=gain), cv2.LUT(detailed, _FAINT_ENLARGED)])
+    gain = 255 / max(int(cells.max()), 40)
+    detailed = cv2.addWeighted(cells, 1.5 * gain, cv2.blur(cells, (15, 15)), -1.5 * gain, 128)
+    return cv2.merge([cv2.convertScaleAbs(cells, alpha=gain), cv2.LUT(detailed, _FAINT_ENLARGED)])
 
 
 def split_reading(output: Array) -> tuple[Array, Array, Array]:
