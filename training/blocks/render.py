@@ -28,7 +28,8 @@ EXTRAS = (
     "buttons",
     "sparks",
 )
-"""What a random screenshot may have. One may also be asked to have a "dialog" or a "dragged" piece."""
+"""What a random screenshot may have. It may also be asked to have a "dialog", a "dragged" piece,
+"outlined slots", or its pieces in a row in a "side panel"."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ class _Scene:
         top, bottom = rng.uniform(2.8, 4.5), self.spacing + 4
         if "beside" in extras:
             right, bottom = right + self.spacing + 2, 2.8
+        if "side panel" in extras:
+            right += 3 * self.spacing + 1
         self.origin = left * self.pitch, top * self.pitch
         width, height = (round(value) for value in self.point(size + right, size + bottom))
         corners = skin.ground + rng.uniform(-12, 12, (2, 1, 1)) * (rng.random() < 0.6)
@@ -138,11 +141,17 @@ class _Scene:
         cell = spacing / rng.uniform(5.9, 7.5)
         away = size + spacing / 2 + rng.uniform(0.4, 1.2)
         slot_colour = shifted(rng, skin.ground, 6, 22)
+        level = rng.uniform(1.5, size - 1.5) if "side panel" in self.extras else None
         centres = []
         for slot, piece in enumerate(slots):
             along = size / 2 + (slot - 1) * spacing
             x, y = (away, along) if "beside" in self.extras else (along, away)
-            if "slots" in self.extras:
+            if level is not None:
+                x, y = away + slot * spacing, level
+            if "outlined slots" in self.extras:
+                for colour, half in ((skin.palette[0], 0.48 * spacing), (skin.ground, 0.48 * spacing - 0.14)):
+                    self.panel(colour, x - half, y - half, 2 * half, 2 * half)
+            elif "slots" in self.extras:
                 self.panel(
                     slot_colour, x - 0.48 * spacing, y - 0.48 * spacing, 0.96 * spacing, 0.96 * spacing
                 )

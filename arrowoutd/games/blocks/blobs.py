@@ -78,11 +78,21 @@ def _unlike_ground(patch: Image, solid: Array) -> Array:
 
 
 def _blobs_of(solid: Array) -> list[Blob]:
-    boxes = boxes_of(solid)
+    boxes = [box for box in boxes_of(solid) if not _is_outline(solid, box)]
     frames = [box for box in boxes if max(box[2:]) >= _LONGEST]
     bounds = _gathered([box for box in boxes if box not in frames])
     bounds += [(x, y, x + w, y + h) for x, y, w, h in frames if min(w, h) < 2.5 * PITCH]
     return [Blob(left, top, solid[top:bottom, left:right]) for left, top, right, bottom in bounds]
+
+
+def _is_outline(solid: Array, box: cv2.typing.Rect) -> bool:
+    """Whether the part keeps closer to its box's edge than any piece could, as a slot's outline does."""
+    x, y, width, height = box
+    if not 2 * PITCH < min(width, height) <= max(width, height) < _LONGEST:
+        return False
+    _, labels = cv2.connectedComponents(solid[y : y + height, x : x + width])
+    rim = min(width, height) // 7
+    return not np.isin(labels[rim:-rim, rim:-rim], labels[0][labels[0] > 0]).any()
 
 
 def _is_plain_piece(strip: Image, edges: Array, hole: Array) -> bool:
@@ -94,10 +104,17 @@ def _is_plain_piece(strip: Image, edges: Array, hole: Array) -> bool:
     inside = cv2.drawContours(np.zeros_like(edges[window]), [hole], 0, 1, cv2.FILLED, offset=(4 - x, 4 - y))
     if (cv2.erode(inside, square(5)) & edges[window]).sum() > PITCH:
         return False
-    contrast = np.subtract(
-        cv2.mean(strip[window], inside), cv2.mean(strip[window], 1 - cv2.dilate(inside, square(5)))
-    )
-    return bool(np.abs(contrast).max() > 50)
+    colour = np.array(cv2.mean(strip[window], inside)[:3])
+    if strongest(colour - cv2.mean(strip[window], 1 - cv2.dilate(inside, square(5)))[:3]) <= 50:
+        return False
+    # An empty slot may stand out from its bold outline, but not from the ground beyond.
+    reach = THINNEST + 3
+    around = strip[max(0, y - reach) : y + height + reach, max(0, x - reach) : x + width + reach]
+    return bool((strongest(rim_of(around) - colour) < 20).mean() < 1 / 3)
+
+
+def rim_of(patch: Image) -> Array:
+    return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
 
 
 def _gathered(rectangles: list[cv2.typing.Rect]) -> list[tuple[int, int, int, int]]:

@@ -110,7 +110,8 @@ class Cells:
             shows = (np.maximum(bare, tinted) > 0.15) & (like_block < 0.2) & (smooth | ~solid)
             vacant = (relief < 0.4) & ((bare > CLEAR) | shows)
             bare = np.where(vacant & smooth, np.maximum(bare, tinted), bare)
-        vacant &= ~(ringed & mirrored)
+        # A badge can spoil a ring's symmetry, but the empty face still shows round it.
+        vacant &= ~(ringed & (mirrored | (bare > 0.1)))
         # A caption's panel can line up with the cells, but it runs on from one to the next.
         caption = filled & ~self.repeated & (self._seamless(filled) > 0)
         seamless = int(self._seamless(~empty.members).sum()) // 2

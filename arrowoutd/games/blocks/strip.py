@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from arrowoutd.games.blocks.blobs import PITCH, THINNEST, Blob, edge_strength
+from arrowoutd.games.blocks.blobs import PITCH, THINNEST, Blob, edge_strength, rim_of
 from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.pieces import Piece, as_grid
 from arrowoutd.vision.measure import percentile, square, strongest
@@ -31,6 +31,9 @@ class Strip:
         start, self.board_at = (y, x) if upright else (x, y)
         self.span = start, start + board.rows * PITCH
         self.strength, self.smooth = edge_strength(self.image), cv2.blur(self.image, (5, 5))
+
+    def reaches_board(self, blob: Blob) -> bool:
+        return self.span[0] < blob.right and blob.left < self.span[1]
 
     def faces_board(self, blob: Blob) -> bool:
         return self.span[0] < (blob.left + blob.right) / 2 < self.span[1]
@@ -95,8 +98,7 @@ class Strip:
     def ground(self, blob: Blob) -> Array:
         """The colour that a blob stands on."""
         around = self.smooth[max(0, blob.top - 6) : blob.bottom + 7, max(0, blob.left - 6) : blob.right + 7]
-        ring = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
-        return np.asarray(np.median(ring, axis=0))
+        return np.asarray(np.median(rim_of(around), axis=0))
 
     def clearance(self, blob: Blob) -> int:
         height, width = self.strength.shape
@@ -108,6 +110,16 @@ class Strip:
             self.area.point(*corner) for corner in (corners[:, ::-1] if self.upright else corners).tolist()
         )
         return Grid(*start, (end[0] - start[0]) / columns, (end[1] - start[1]) / rows, columns, rows)
+
+
+class Panel(Strip):
+    """The ground beside the board, not transposed, for a row that runs away from it through a known piece."""
+
+    def __init__(self, picture: Picture, area: Grid, board: Grid, piece: Grid) -> None:
+        super().__init__(picture, area, board, upright=False)
+        self.board_at = (piece.point(0, piece.rows / 2)[1] - self.area.top) / area.pitch_y * PITCH
+        # The row may be anywhere but on the board's frame.
+        self.span = PITCH / 2, self.image.shape[1] - PITCH / 2
 
 
 def _level_edges(band: Image) -> Array:

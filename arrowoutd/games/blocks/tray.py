@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import permutations
+from itertools import chain, permutations
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from arrowoutd.games.blocks.board import TRAY_SLOTS, Area
 from arrowoutd.games.blocks.grid import Grid
 from arrowoutd.games.blocks.pieces import LONGEST_SIDE, SHAPE_OF, Piece, as_grid, as_rows
 from arrowoutd.games.blocks.shapes import Fit, fits
-from arrowoutd.games.blocks.strip import Strip
+from arrowoutd.games.blocks.strip import Panel, Strip
 from arrowoutd.vision.measure import percentile
 from arrowoutd.vision.picture import Array, Picture
 
@@ -79,12 +79,23 @@ def find_tray(picture: Picture, board: Grid, below: Tray) -> Tray:
     best = below
     for area, upright in places:
         tray = _read(Strip(picture, area, board, upright))
+        if upright and (tray.evidence == 1 or (len(tray.pieces) == 1 and not tray.doubt)):
+            tray = _row_or_column(picture, board, tray)
         # An icon can pass for one bar or square. But smaller pieces may be a preview of the next tray.
         if tray.evidence > 1 and tray.cell > 1.2 * below.cell:
             return tray
         if not below.evidence:
             best = max(best, tray, key=lambda found: found.rank)
     return best
+
+
+def _row_or_column(picture: Picture, board: Grid, column: Tray) -> Tray:
+    """A lone piece beside the board may belong to a row that runs away from it."""
+    piece = max(column.pieces, key=lambda found: found.plain).grid
+    length = board.rows + 2 * _OVERHANG
+    area = board.part(board.rows if piece.left > board.left else -length, -_OVERHANG, length, length)
+    row = _read(Panel(picture, area, board, piece))
+    return row if row.evidence > 1 or len(row.pieces) > len(column.pieces) else column
 
 
 def _read(strip: Strip) -> Tray:
@@ -134,7 +145,10 @@ def _nearest_row(strip: Strip, blobs: list[Blob]) -> Tray:
         pieces.append(
             TrayPiece(piece, strip.grid(blob, len(piece[0]), len(piece)), strip.ground(blob), blob in plain)
         )
-    for reason, about in _doubts(strip, level, chosen, plain):
+    doubts = _doubts(strip, level, chosen, plain)
+    if isinstance(strip, Panel):
+        doubts = chain(doubts, _panel_doubts(chosen, plain, options))
+    for reason, about in doubts:
         if about:
             return Tray(pieces, reason, [strip.grid(blob, 1, 1).area for blob in about])
     return Tray(pieces)
@@ -156,7 +170,7 @@ def _level_with(seed: Blob, blobs: list[Blob], plain: dict[Blob, Fit], strip: St
         # Whatever else is level with a full tray is a button, a label or another window.
         if len(pieces) == TRAY_SLOTS:
             return pieces
-    return [blob for blob in level if blob in plain or strip.faces_board(blob)]
+    return [blob for blob in level if blob in plain or strip.reaches_board(blob)]
 
 
 def _doubts(
@@ -171,7 +185,8 @@ def _doubts(
     yield "a piece goes on beyond its outline", [b for b in row if strip.goes_on(b, chosen[b].piece, row)]
     short = [blob for blob in row if len(chosen[blob].piece) < LONGEST_SIDE]
     yield "a bar may hide the end of a piece", [b for b in short if strip.meets_a_bar(b)]
-    unusual = [blob for blob in row if chosen[blob].piece not in SHAPE_OF]
+    # A narrow slot with one block in it has the outline of a bar.
+    unusual = [blob for blob in row if chosen[blob].piece not in SHAPE_OF or blob not in plain]
     yield "something may lie over a piece", [b for b in unusual if strip.is_mottled(b, chosen[b].piece)]
     sure = [blob for blob in row if blob in plain]
     # Some games shrink a long piece to fit its slot, but none enlarges it.
@@ -189,6 +204,20 @@ def _doubts(
         )
     if len(sure) < TRAY_SLOTS and (trace := strip.trace(row)):
         yield "the ground between the pieces is not blank", [trace]
+
+
+def _panel_doubts(
+    chosen: dict[Blob, Fit], plain: dict[Blob, Fit], options: dict[Blob, list[Fit]]
+) -> Iterator[tuple[str, list[Blob]]]:
+    """A panel may also show smaller previews, or wrap a single block onto another line."""
+    sure = [blob for blob in chosen if blob in plain]
+    cell = max((chosen[blob].cell for blob in sure or chosen), default=0)
+    yield "the pieces' blocks differ in size", [blob for blob in sure if plain[blob].cell < 0.85 * cell]
+    if len(chosen) < TRAY_SLOTS:
+        dots = [
+            b for b in options for fit in options[b] if fit.is_dot and fit.smallest <= cell <= fit.largest
+        ]
+        yield "a piece lies outside it", [blob for blob in dots if blob not in chosen]
 
 
 def _is_plain(options: list[Fit]) -> bool:

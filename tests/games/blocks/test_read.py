@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,7 +12,6 @@ import arrowoutd
 from arrowoutd.games.blocks.pieces import PIECES
 from arrowoutd.settings import Settings
 from arrowoutd.vision import draw
-from training.arrows.screen import random_screen
 from training.blocks.render import EXTRAS, random_rows, render
 from training.blocks.skin import Skin
 
@@ -70,6 +70,13 @@ class TestEitherTheme:
     @pytest.mark.parametrize("extra", EXTRAS)
     def test_what_else_a_screen_shows_does_not_matter(self, skin, extra):
         assert_read(shot(skin=skin, extras=[extra]))
+
+    @pytest.mark.parametrize("extra", ["side panel", "outlined slots"])
+    @pytest.mark.parametrize(
+        "slots", [SLOTS, [SLOTS[0], None, SLOTS[2]], [SLOTS[0], ["#"], None], [None, SLOTS[0], None]]
+    )
+    def test_other_trays_are_read_full_or_part_played(self, skin, extra, slots):
+        assert_read(shot(skin=skin, extras=[extra], slots=slots))
 
     @pytest.mark.parametrize("size", [8, 9, 10])
     @pytest.mark.parametrize("fill", [0, 0.85])
@@ -161,6 +168,53 @@ def test_a_bar_in_the_next_window_is_not_a_piece():
     assert_read(screenshot)
 
 
+def test_a_panel_left_of_the_board_is_read_left_to_right():
+    screenshot = shot(extras=["side panel"])
+    mirrored = [[row[::-1] for row in piece] for piece in reversed(SLOTS)]
+    assert answer(screenshot.image[:, ::-1]).board["pieces"] == mirrored
+
+
+def test_two_single_blocks_in_a_side_panel_are_not_one():
+    result = answer(shot(extras=["side panel"], slots=[["#"], ["#"], None]).image)
+    assert not result.answered or result.board["pieces"] == [["#"], ["#"]]
+
+
+def test_a_block_wrapped_onto_a_panel_s_next_line_is_not_left_out():
+    screenshot = shot(skin=LIGHT, extras=["side panel"], slots=[*SLOTS[:2], ["#"]])
+    image, x = screenshot.image, round(screenshot.piece_centres[2][0])
+    image[:, x - 30 : x + 30] = np.roll(image[:, x - 30 : x + 30], 120, axis=0)
+    assert answer(image).failure.code == "blocks_doubtful_tray"
+
+
+def test_a_thick_outline_is_not_part_of_the_piece_in_it():
+    screenshot = shot(skin=LIGHT, slots=[None, SLOTS[0], None])
+    centre, pitch = np.array(screenshot.piece_centres[0]), (screenshot.area[2] - screenshot.area[0]) / 8
+    corners = (np.int32(centre + side * 1.2 * pitch) for side in (-1, 1))
+    cv2.rectangle(screenshot.image, *corners, (0, 0, 0), round(0.18 * pitch))
+    assert_read(screenshot)
+
+
+def test_a_narrow_slot_with_one_block_is_not_a_bar():
+    screenshot = shot(skin=LIGHT, slots=[["#.", "#.", "##"], ["###", "#..", "#.."], None])
+    _, top, _, bottom = assert_read(screenshot).board["piece_areas"][0]
+    x, top, cell = cells_at(screenshot, 6.5, 0)[0], round(top), round((bottom - top) / 3)
+    cv2.rectangle(screenshot.image, (x - 4, top - 4, cell + 8, 3 * cell + 10), WHITE - 20, cv2.FILLED)
+    cv2.rectangle(screenshot.image, (x, top, cell, cell), LIGHT.palette[0], cv2.FILLED)
+    result = answer(screenshot.image)
+    assert not result.answered or result.board["pieces"] == [*screenshot.pieces, ["#"]]
+
+
+@pytest.mark.parametrize(
+    ("seed", "extras"),
+    [(5_000_190, None), (5_000_059, ["badges", "beside"])],
+    ids=["a piece merged with a slot past the board's end", "a ring round a badge"],
+)
+def test_what_is_hard_to_see_is_not_left_out(seed, extras):
+    screenshot = render(seed, extras=extras)
+    if (result := answer(screenshot.image)).answered:
+        assert (result.board["rows"], result.board["pieces"]) == (screenshot.rows, screenshot.pieces)
+
+
 def test_gloss_does_not_stretch_the_lattice():
     skin = replace(LIGHT, style="glossy", rounding=0.2)
     screenshot = render(
@@ -248,7 +302,9 @@ def test_noise_and_blanks_of_any_shape_are_ignored(shape):
 
 
 def test_a_blob_that_its_neighbour_trims_away_is_no_fault():
-    assert arrowoutd.solve_image(random_screen(801023).image, ONLY_BLOCKS).status == "ignored"
+    assert (
+        arrowoutd.solve_image(Path(__file__).with_name("trimmed_blob.webp"), ONLY_BLOCKS).status == "ignored"
+    )
 
 
 def test_the_command_answers_beside_the_screenshot(cli, tmp_path):
