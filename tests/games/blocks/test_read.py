@@ -186,11 +186,13 @@ def test_a_block_wrapped_onto_a_panel_s_next_line_is_not_left_out():
     assert answer(image).failure.code == "blocks_doubtful_tray"
 
 
-def test_a_thick_outline_is_not_part_of_the_piece_in_it():
+def test_a_slot_s_thick_shadow_is_not_part_of_the_piece_in_it():
     screenshot = shot(skin=LIGHT, slots=[None, SLOTS[0], None])
     centre, pitch = np.array(screenshot.piece_centres[0]), (screenshot.area[2] - screenshot.area[0]) / 8
-    corners = (np.int32(centre + side * 1.2 * pitch) for side in (-1, 1))
-    cv2.rectangle(screenshot.image, *corners, (0, 0, 0), round(0.18 * pitch))
+    start, end = (np.int32(centre + side * 1.2 * pitch) for side in (-1, 1))
+    cv2.rectangle(screenshot.image, start, end, (0, 0, 0), 1)
+    for corner in ((start[0], end[1]), (end[0], start[1])):
+        cv2.rectangle(screenshot.image, corner, end + round(0.16 * pitch), (0, 0, 0), cv2.FILLED)
     assert_read(screenshot)
 
 
