@@ -13,6 +13,8 @@ SURE = 4.0
 SAY, NEED = 7, 8
 """Log-odds: the most that the network's opinion of a plain tile counts, and what a number's need does."""
 SAME_SHAPE = 0.75
+SMALL_DIGIT = 5
+"""Pixels tall, of SIDE."""
 EXAMPLES = 160
 TWINS, UNLIKE = 5, 35
 """Levels of 255: within the first, two tiles are the same picture; beyond the second, nothing alike."""
@@ -35,7 +37,7 @@ def _nearest(looks: Array, cells: Array, examples: Array) -> Array:
     return np.asarray(np.sqrt(np.maximum(squares.min(axis=1, initial=np.inf), 0) / one.shape[1]))
 
 
-def _pool_twins(kinds: Array, looks: Array) -> Array:
+def _pool_twins(kinds: Array, looks: Array, enlarged: bool) -> Array:
     """A doubtful tile takes the mean opinion of the tiles that are the same picture."""
     pooled, inner = kinds.copy(), looks[:, 1:-1, 1:-1].reshape(len(looks), -1)
     plain = kinds[:, BLANK] + kinds[:, COVERED]
@@ -49,6 +51,9 @@ def _pool_twins(kinds: Array, looks: Array) -> Array:
         near = np.flatnonzero(np.abs(means - means[cell]) < tolerance / 2)
         twins = near[np.abs(inner[near] - inner[cell]).max(axis=1) < tolerance]
         odds = kinds[twins].mean(axis=0)
+        # Faint digits pass for twins. Where both looks have been heard, a few others must not spoil a tile.
+        if enlarged and (usual := np.median(kinds[twins], axis=0))[kinds[cell].argmax()] > 0.5:
+            odds = usual
         # A mark that comes several times is no pointer or smudge on a plain tile.
         if len(twins) > 2 and odds[BLANK] + odds[COVERED] < 0.4 and distance > 2 * TWINS:
             odds[[BLANK, COVERED]] *= 0.05
@@ -71,6 +76,18 @@ def _doubt_strangers(kinds: Array, looks: Array) -> None:
             np.fill_diagonal(likeness, 0)
             kinds[cells[likeness.max(axis=1) < SAME_SHAPE], kind] *= 0.02
     kinds /= kinds.sum(axis=1, keepdims=True)
+
+
+def _follow_flags(kinds: Array, looks: Array) -> None:
+    """On a red or yellow tile, a flag passes for the mine that went off. Its sure twins say what it is."""
+    sure = kinds[:, FLAG] > 0.95
+    others = np.flatnonzero((kinds[:, FLAG] + kinds[:, MINE] > 0.9) & ~sure)
+    if not 0 < len(others) < sure.sum():
+        return
+    # One that is unlike them may be a true mine, and then so may the rest.
+    if (_nearest(looks[:, 1:-1, 1:-1], others, np.flatnonzero(sure)) < 3 * TWINS).all():
+        kinds[others, FLAG] += kinds[others, MINE]
+        kinds[others, MINE] = 0
 
 
 def _by_area(evidence: Array, areas: Array) -> Array:
@@ -113,20 +130,41 @@ def _covered_or_blank(kinds: Array, looks: Array, plain: Array) -> Array:
     return np.where(odd | ((own + likeness) * np.sign(verdict) < -SURE), 0, verdict)
 
 
-def repeated_numbers(pixels: Image, tiles: Array) -> Array:
-    """The numbers that look like another of their kind. App icons pass for dots, but all differ."""
+def repeated_marks(pixels: Image, tiles: Array) -> Array:
+    """The marks that look like another of their kind. App icons pass for dots, but all differ."""
     looks, repeated = _looks(pixels), np.zeros(tiles.shape, bool)
-    for number in range(1, COVERED):
-        cells = np.flatnonzero(tiles == number)
+    for kind in (*range(1, COVERED), FLAG, MINE):
+        cells = np.flatnonzero(tiles == kind)
         repeated.flat[cells] = _nearest(looks, cells, cells) < 3 * TWINS
     return repeated
 
 
-def tile_odds(pixels: Image, kinds: Array) -> Array:
+def too_small(pixels: Image, kinds: Array) -> bool:
+    """Whether the digits are tiny and some in doubt. Then others may be misread, and surely."""
+    numbers = is_number(kinds.argmax(axis=2))
+    if (kinds[numbers].max(axis=1) > 0.95).all():
+        return False
+    ys, xs = (places[:EXAMPLES] for places in np.nonzero(numbers))
+    inner = pixels.reshape(len(numbers), SIDE, -1, SIDE, 3)[ys, 2:-2, xs, 3:-3].astype(np.int16)
+    ink = np.abs(inner - inner[:, :, :1]).max(axis=(2, 3))
+    heights = (ink > ink.max(axis=1, keepdims=True) / 3).sum(axis=1)
+    return bool((heights <= SMALL_DIGIT).sum() > len(heights) / 2)
+
+
+def both_looks(first: Array, closer: Array) -> Array:
+    """Which mark a tile bears, by both looks. Whether it bears one, by the first, which sees the rim."""
+    marks = (first + 1e-4) ** (1 / 3) * (closer + 1e-4) ** (2 / 3)
+    plain = np.isin(np.arange(first.shape[2]), (BLANK, COVERED))
+    share = first[..., ~plain].sum(axis=2, keepdims=True) / marks[..., ~plain].sum(axis=2, keepdims=True)
+    return np.where(plain, first, marks * share)
+
+
+def tile_odds(pixels: Image, kinds: Array, *, enlarged: bool = False) -> Array:
     """The board's probabilities, sharpened, with question marks as covered and zeros as blanks."""
     shape, looks = kinds.shape, _looks(pixels)
-    kinds = _pool_twins(kinds.reshape(-1, shape[2]), looks)
+    kinds = _pool_twins(kinds.reshape(-1, shape[2]), looks, enlarged)
     _doubt_strangers(kinds, looks)
+    _follow_flags(kinds, looks)
     plain = kinds[:, BLANK] + kinds[:, COVERED]
     cells = np.flatnonzero(plain > 0.5)
     if len(cells):

@@ -1,13 +1,14 @@
 """A picture to a board: find the lattice, let the network read the tiles, then decide whether to answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 import numpy as np
 
 from arrowoutd.games.mines.board import Board, Grid, standard_total
-from arrowoutd.games.mines.decide import repeated_numbers, tile_odds
+from arrowoutd.games.mines.decide import both_looks, repeated_marks, tile_odds, too_small
 from arrowoutd.games.mines.display import read_displays
 from arrowoutd.games.mines.draw import debug_picture
 from arrowoutd.games.mines.field import field_of
@@ -15,7 +16,7 @@ from arrowoutd.games.mines.locate import Found, find_board, probes, second_look
 from arrowoutd.games.mines.periods import Seed
 from arrowoutd.games.mines.printed import read_printed
 from arrowoutd.games.mines.settings import Settings
-from arrowoutd.games.mines.tiles import BLANK, COVERED, View, is_number
+from arrowoutd.games.mines.tiles import BLANK, COVERED, FLAG, MINE, View, is_number, judge, magnified
 from arrowoutd.games.mines.verify import (
     CLEAR,
     Doubt,
@@ -54,21 +55,7 @@ def _first_probe(picture: Picture) -> tuple[Seed, View] | None:
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:
     for found in _grids(picture):
-        odds = tile_odds(found.pixels, found.view.kinds[found.cells])
-        tiles = odds.argmax(axis=2)
-        if _is_untouched(picture, found, tiles):
-            odds = np.eye(odds.shape[2])[np.full_like(tiles, COVERED)]
-        elif not resembles_game(odds):
-            continue
-        try:
-            check_extent(picture, found)
-            tiles = settle_tiles(odds, settings.min_confidence)
-            check_rules(tiles)
-            check_rim(found, tiles)
-        except Doubt as doubt:
-            if _is_played(found, tiles, odds):
-                debug = partial(debug_picture, picture, found.board, rows_of(tiles), doubt.cells)
-                raise Refusal(doubt.code, doubt.message, doubt.advice, debug) from None
+        if (tiles := _tiles(picture, found, settings.min_confidence)) is None:
             continue
         rows, lattice = rows_of(tiles), found.board.lattice
         board = Board(
@@ -88,12 +75,65 @@ def _grids(picture: Picture) -> Iterator[Found]:
             yield found
 
 
+def _tiles(picture: Picture, found: Found, min_confidence: float) -> Array | None:
+    """None if the grid is no game."""
+    refusal = None
+    for odds in _opinions(picture, found, min_confidence):
+        tiles = odds.argmax(axis=2)
+        try:
+            check_extent(picture, found)
+            tiles = settle_tiles(odds, min_confidence)
+            check_rules(tiles)
+            check_rim(found, tiles)
+        except Doubt as doubt:
+            if _is_played(found, tiles, odds):
+                debug = partial(debug_picture, picture, found.board, rows_of(tiles), doubt.cells)
+                refusal = Refusal(doubt.code, doubt.message, doubt.advice, debug)
+            if doubt.code not in ("mines_tile_unclear", "mines_inconsistent"):
+                break
+        else:
+            return tiles
+    if refusal:
+        raise refusal
+    return None
+
+
+def _opinions(picture: Picture, found: Found, min_confidence: float) -> Iterator[Array]:
+    """The tiles' odds, where they resemble a game: at first sight, then after a closer look."""
+    kinds = found.view.kinds[found.cells]
+    first = tile_odds(found.pixels, kinds)
+    tiles = first.argmax(axis=2)
+    if _is_untouched(picture, found, tiles):
+        yield np.eye(first.shape[2])[np.full_like(tiles, COVERED)]
+        return
+    small = too_small(found.pixels, kinds)
+    if (game := resembles_game(first)) and not small:
+        yield first
+    if small or (first.max(axis=2).min() < min_confidence and is_number(tiles).sum() >= FEW_NUMBERS):
+        odds = _closer_odds(picture, found, first)
+        # Enlarged, any speck is a 1 drawn as a dot, so it takes more to make a game of what was none.
+        if resembles_game(odds) and (game or _is_played(found, odds.argmax(axis=2), odds)):
+            yield odds
+
+
+def _closer_odds(picture: Picture, found: Found, first: Array) -> Array:
+    window = found.view.window
+    closer = replace(found, view=judge(window, magnified(picture, window)))
+    kinds = both_looks(found.view.kinds[found.cells], closer.view.kinds[found.cells])
+    odds = tile_odds(closer.pixels, kinds, enlarged=True)
+    # Enlarged, a pointer passes for a flag or a mine, and no number can gainsay that. But it has no twin.
+    tiles = odds.argmax(axis=2)
+    lone = np.isin(tiles, (FLAG, MINE)) & ~repeated_marks(closer.pixels, tiles)
+    odds[lone] = first[lone]
+    return odds
+
+
 def _is_played(found: Found, tiles: Array, odds: Array) -> bool:
     """Rows of icons or keys pass for numbers too, but a game has an opening, and its equal numbers match."""
     numbers = is_number(tiles) & (odds.max(axis=2) > CLEAR)
     if numbers.sum() < FEW_NUMBERS or not (tiles == BLANK).any():
         return False
-    return bool(repeated_numbers(found.pixels, tiles)[numbers].mean() >= 0.5)
+    return bool(repeated_marks(found.pixels, tiles)[numbers].mean() >= 0.5)
 
 
 def _is_untouched(picture: Picture, found: Found, tiles: Array) -> bool:

@@ -16,6 +16,8 @@ SIDE = 16
 KINDS = ".12345678#F*?09x"
 """A number is its own index. `0` is a blank drawn as a digit; `9` and `x` (any other sign) fit no board."""
 BLANK, COVERED, FLAG, MINE, QUESTION, ZERO, NINE, OTHER = (KINDS.index(kind) for kind in ".#F*?09x")
+LENS = 2
+"""How much a closer look enlarges the middle of each cell."""
 BEYOND = (96, 96, 96)
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -65,6 +67,18 @@ def sample(picture: Picture, window: Window) -> Image:
     """The window at SIDE pixels a cell."""
     columns, rows = window.size.tolist()
     return window.lattice.resample(picture, columns, rows, SIDE, BEYOND)
+
+
+def magnified(picture: Picture, window: Window) -> Image:
+    """The same with each cell's middle enlarged. Its rim is squeezed, not cut, so that it is still a tile."""
+    columns, rows = window.size.tolist()
+    fine = 2 * SIDE
+    pixels = cv2.GaussianBlur(window.lattice.resample(picture, columns, rows, fine, BEYOND), (3, 3), 0.5)
+    places = (np.arange(SIDE) + 0.5) / SIDE * 2 - 1
+    bent = (places / LENS + (1 - 1 / LENS) * places**3 + 1) * fine / 2 - 0.5
+    xs, ys = (np.add.outer(np.arange(count) * fine, bent).astype(np.float32) for count in (columns, rows))
+    across, down = np.meshgrid(xs, ys)
+    return cv2.remap(pixels, across, down, cv2.INTER_LINEAR)
 
 
 def features(pixels: Image) -> Array:

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 import arrowoutd
+from arrowoutd.games.mines.decide import tile_odds
 from arrowoutd.games.mines.periods import seeds
+from arrowoutd.games.mines.tiles import FLAG, KINDS, MINE, SIDE
 from arrowoutd.pipeline import process
 from arrowoutd.settings import Settings
 from arrowoutd.vision import draw
@@ -19,7 +21,7 @@ CORNER, GREY = (60, 130), (192, 192, 192)
 SEGMENTS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
 
 
-def bevelled(rows, side=32):
+def bevelled(rows, side=32, print_size=7 / 8):
     """A grey skin that shares no code with the renderer that the network learnt from."""
     page = draw.canvas(len(rows[0]) * side + 2 * CORNER[0], len(rows) * side + 2 * CORNER[1], GREY)
     for y, row in enumerate(rows):
@@ -44,7 +46,7 @@ def bevelled(rows, side=32):
                 ):
                     cv2.drawMarker(cell, (side // 2, side // 2), draw.INK, marker, span, side // 16)
             elif tile.isdigit():
-                draw.text(cell, tile, (side / 2, side / 2), side * 7 // 8, (160, 30 * int(tile), 0))
+                draw.text(cell, tile, (side / 2, side / 2), int(side * print_size), (160, 30 * int(tile), 0))
     return page
 
 
@@ -77,6 +79,34 @@ def test_any_zoom_is_read_and_clicks_land_on_their_cells(scale):
     assert result.board["rows"] == ROWS
     clicked = (np.array(result.solution["clicks"]["safe"]) / scale - CORNER) / 32 - 0.5
     assert clicked == pytest.approx(np.array(result.solution["safe"]), abs=0.15)
+
+
+@pytest.mark.parametrize("print_size", [0.25, 0.3])
+def test_small_digits_in_large_cells_are_read(print_size):
+    rows = position(np.random.default_rng(1), 12, 11)
+    assert result_of(bevelled(rows, 56, print_size)).board["rows"] == rows
+
+
+def test_a_pointer_is_not_enlarged_into_a_flag():
+    _, rows, scene = case(1257)
+    assert verdict(scene.pixels, rows) != "WRONG"
+
+
+def opinions(drawn, *chances):
+    """A row of tiles, and what the network might say of each."""
+    pixels = bevelled([drawn], SIDE)[CORNER[1] : -CORNER[1], CORNER[0] : -CORNER[0]]
+    return pixels, np.array([[[tile.get(kind, 0.0) for kind in KINDS] for tile in chances]])
+
+
+@pytest.mark.parametrize(("drawn", "kind"), [("FFF", FLAG), ("FF*", MINE)])
+def test_a_flag_or_mine_is_a_flag_if_it_looks_like_the_sure_flags(drawn, kind):
+    odds = tile_odds(*opinions(drawn, {"F": 1}, {"F": 1}, {"F": 0.05, "*": 0.95}))
+    assert odds[0, 2, kind] > 0.9
+
+
+def test_after_a_closer_look_one_twin_neither_spoils_the_others_nor_is_outvoted():
+    row = opinions("1111", *[{"1": 0.95, "2": 0.05}] * 3, {"1": 0.05, "2": 0.95})
+    assert (tile_odds(*row, enlarged=True).max(axis=2) > 0.9).tolist() == [[True, True, True, False]]
 
 
 def test_a_board_is_found_on_a_desktop_beside_another_grid():
@@ -191,6 +221,16 @@ def test_a_doubtful_grid_whose_equal_numbers_all_differ_is_ignored_as_icons():
 
 def test_a_doubtful_grid_with_no_opening_is_ignored_as_a_keypad():
     assert result_of(bevelled(["111411", *["#" * 6, "1" * 6] * 3])).status == "ignored"
+
+
+@pytest.mark.parametrize("radius", [3, 4])
+def test_specks_on_a_grid_are_not_enlarged_into_a_game(radius):
+    page = draw.canvas(900, 900, (0, 0, 0))
+    for y, x in np.ndindex(10, 10):
+        cv2.rectangle(page, (100 + 70 * x, 100 + 70 * y, 68, 68), (184, 112, 30), cv2.FILLED)
+        if (3 * x + y) % 7 == 0:
+            cv2.circle(page, (134 + 70 * x, 134 + 70 * y), radius, draw.WHITE, cv2.FILLED, cv2.LINE_AA)
+    assert result_of(page).status == "ignored"
 
 
 def test_other_pictures_are_ignored():
