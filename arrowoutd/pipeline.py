@@ -88,6 +88,8 @@ class Job:
             except NotThisGame:
                 continue
             except Refusal as refusal:
+                if refusal.proven:
+                    return self.failed(refusal, name)
                 refusals.append((likeness, refusal, name))
                 continue
             if reading.proven or not any(claim >= SURE for claim, *_ in refusals):

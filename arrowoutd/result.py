@@ -66,12 +66,23 @@ class Result(BaseModel):
 
 
 class Refusal(Exception):
-    """Raised by any stage that will not answer. `debug` paints the picture that shows why."""
+    """Raised by any stage that will not answer. `debug` paints the picture that shows why.
 
-    def __init__(self, code: str, message: str, advice: str, debug: Callable[[], Any] | None = None) -> None:
+    A reader's refusal is `proven` if the picture can be of no other game.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        advice: str,
+        debug: Callable[[], Any] | None = None,
+        *,
+        proven: bool = False,
+    ) -> None:
         super().__init__(message)
         self.failure = Failure(code=code, message=message, advice=advice)
-        self.debug = debug
+        self.debug, self.proven = debug, proven
 
 
 @dataclass(frozen=True)

@@ -43,11 +43,14 @@ class Lattice:
         )
 
     def refitted(self, cells: Array, pixels: Array, weights: Array) -> "Lattice":
-        """The least-squares lattice through the centres; where they are few, near square and near this."""
-        share = weights / weights.sum()
-        mean_cell, mean_pixel = share @ cells, share @ pixels
-        spread = weights @ (cells - mean_cell) ** 2
-        slope = weights @ ((cells - mean_cell) * (pixels - mean_pixel))
+        """The least-squares lattice through the centres; where they are few, near square and near this.
+
+        Each centre has one weight, or one for x and one for y.
+        """
+        weights = np.broadcast_to(weights.reshape(len(cells), -1), cells.shape)
+        mean_cell, mean_pixel = (np.average(points, 0, weights) for points in (cells, pixels))
+        spread = (weights * (cells - mean_cell) ** 2).sum(axis=0)
+        slope = (weights * (cells - mean_cell) * (pixels - mean_pixel)).sum(axis=0)
         squareness, inertia = 6.0, 0.05
         system = np.diag(spread + inertia) + squareness * np.array([[1, -1], [-1, 1]])
         pitch = np.linalg.solve(system, slope + inertia * np.array(self.pitch))

@@ -36,3 +36,9 @@ def softmax(logits: Array) -> Array:
     """Over the last axis."""
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def lead(logits: Array) -> Array:
+    """How far each row's greatest is ahead of its second."""
+    ranked = np.sort(logits, axis=1)
+    return np.asarray(ranked[:, -1] - ranked[:, -2])

@@ -110,6 +110,15 @@ def icon(rng: Random) -> list[Shape]:
     ))  # fmt: skip
 
 
+def sticker(rng: Random) -> list[Shape]:
+    """A small picture in several colours, as an emoji, a gem or a sweet is."""
+    corners = [cmath.rect(rng.uniform(0.7, 1), math.tau * k / 7) for k in range(7)]
+    body = rng.choice((disc(0, 0.9), square(0, 0.8, 0.3), Shape(corners, filled=True)))
+    parts = [body, *placed(icon(rng), complex(rng.uniform(-0.4, 0.4), rng.uniform(-0.6, 0.4)), 0.5)]
+    parts += [disc(rng.choice(corners) * 0.7, rng.uniform(0.1, 0.3)) for _ in range(rng.randint(0, 2))]
+    return [part._replace(colour=any_colour(rng, (0.2, 1), (0.4, 1))) for part in parts]
+
+
 def icons(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:
     shapes, colour, count = icon(rng), against(rng, ground), rng.choice((1, 1, 3, 3, 5))
     for k in range(count):
@@ -144,10 +153,14 @@ def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, coun
     face = mix(ground, against(rng, ground), rng.choice((0, 0.1, 0.25, 1)))
     faces = [face, rng.choice((face, face, mix(face, any_colour(rng), rng.random())))]
     inks = [against(rng, face) for _ in range(rng.choice((1, 4)))]
-    symbols, share = [icon(rng) for _ in range(rng.choice((1, 3)))], rng.choice((0, 0, 0.2, 1))
-    half, rounding = size * rng.uniform(0.38, 0.5), size * rng.choice((0, 0, 0.15, 0.5))
+    if rng.random() < 0.4:  # a home screen, or tiles coloured by their value
+        faces = [against(rng, ground, 30, vivid=True) for _ in range(6)]
+        inks = [rng.choice((WHITE, WHITE, BLACK))]
+    make, share = rng.choice((icon, icon, sticker)), rng.choice((0, 0, 0.2, 1, 1, 1))
+    symbols, letters = [make(rng) for _ in range(rng.choice((1, 3, 6, 20)))], rng.choice((1, 1, 1, 2, 4))
+    half, rounding = size * rng.uniform(0.32, 0.5), size * rng.choice((0, 0.08, 0.15, 0.5))
     rim, bevel, filled = rng.random() < 0.4, rng.random() < 0.3, rng.choice((1, 1, 0.6, 0.3))
-    count, height = count or rng.randint(3, 8), size * rng.uniform(0.45, 0.9)
+    count, height = count or rng.randint(3, 8), size * rng.uniform(0.25, 0.9)
     for key in (
         at + size * complex(x - count // 2, y - count // 2) for x in range(count) for y in range(count)
     ):
@@ -166,7 +179,7 @@ def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, coun
         if rng.random() < share:
             pen.draw(placed(rng.choice(symbols), key, height / 2.2), rng.choice(inks))
         else:
-            words(rng, pen, key, height, rng.choice(inks), 1)
+            words(rng, pen, key, min(height, 1.3 * size / letters), rng.choice(inks), rng.randint(1, letters))
 
 
 def photo(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:

@@ -1,5 +1,6 @@
 """Paints what lies under the arrows: backdrop, card, dots, lines, slots and walls."""
 
+from itertools import pairwise
 from random import Random
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from arrowoutd.vision.draw import canvas
 from arrowoutd.vision.picture import Image
+from training.arrows.clutter import icon
 from training.arrows.layout import Layout
 from training.arrows.pen import (
     BLACK,
@@ -36,7 +38,8 @@ def backdrop(rng: Random, width: int, height: int, colour: Colour) -> Image:
     return cv2.resize(np.clip(noise + colour, 0, 255).astype(np.uint8), (width, height))
 
 
-def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
+def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> tuple[complex, complex]:
+    """Returns the corners of what a player would call the board."""
     cells = [complex(*cell) for cell in sorted(layout.area)]
     first = complex(min(c.real for c in cells), min(c.imag for c in cells))
     last = complex(max(c.real for c in cells), max(c.imag for c in cells))
@@ -45,9 +48,9 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
     def faint(most: float) -> Colour:
         return mix(skin.ground, tint, rng.uniform(0.02, most))
 
-    on_card = rng.random() < 0.45
+    on_card, margin = rng.random() < 0.5, 0.7 + 0.7j
     if on_card:
-        _card(rng, pen, first, last, skin)
+        margin = _card(rng, pen, first, last, skin)
     elif rng.random() < 0.15:
         spots = [
             complex(rng.uniform(-3, last.real + 3), rng.uniform(-3, last.imag + 3))
@@ -63,11 +66,14 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         pen.draw(plate, faint(0.3), rng.choice((rng.uniform(0.02, 0.08), rng.uniform(0.05, 0.5))))
         pen.draw(plate, faint(0.08), 1e-3)
     pattern = rng.random()
-    if pattern < (0.42 if skin.one_cell else 0.14):
+    taken = {complex(*c) for snake in layout.snakes for c in snake.cells}
+    if pattern < (0.42 if skin.one_cell else 0.17):
         slots = [square(c, skin.tile, skin.tile_rounding) for c in cells]
         if rng.random() < 0.4:
             pen.draw(slots, faint(rng.choice((0.25, 0.25, 0.9)) if skin.one_cell else 0.25), 0.02)
         pen.draw(slots, rng.choice((faint(0.13), faint(0.13), mix(skin.ground, BLACK, 0.15), skin.ground)))
+        if rng.random() < 0.25:
+            _cleared(rng, pen, [c for c in cells if c not in taken], skin, has_walls=bool(layout.walls))
     elif pattern > 0.9:
         step = rng.choice((1, 2))
         pen.draw([square(c, 0.5) for c in cells if (c.real + c.imag) % step == 0], faint(0.1))
@@ -80,17 +86,28 @@ def paint_ground(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         pen.draw(lines, faint(rng.choice((0.35, 0.35, 0.35 + 0.5 * skin.one_cell)) if edge else 0.16))
     if rng.random() < 0.4:
         radius, shift = rng.uniform(0.025, 0.12), rng.choice((0,) * 9 + (0.5 + 0.5j,))
-        taken = {complex(*c) for s in layout.snakes for c in s.cells} if rng.random() < 0.5 else set()
-        pen.draw(
-            [disc(c + shift, radius) for c in cells if c not in taken], faint(0.6 if radius < 0.07 else 0.35)
-        )
+        dotted = cells if rng.random() < 0.5 else [c for c in cells if c not in taken]
+        pen.draw([disc(c + shift, radius) for c in dotted], faint(0.6 if radius < 0.07 else 0.35))
     if skin.kind == "line" and not on_card and rng.random() < 0.08:
         rays = [(complex(*s.cells[0]), complex(*s.step)) for s in layout.snakes]
         pen.draw([Shape([at, at + 99 * step], skin.stroke * 0.6) for at, step in rays], faint(0.14))
     _walls(rng, pen, layout, skin)
+    return first - margin, last + margin
 
 
-def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> None:
+def _cleared(rng: Random, pen: Pen, cells: list[complex], skin: Skin, has_walls: bool) -> None:
+    """Empty cells that show a slot of their own, or take a colour. Walls are stronger, or else fewer."""
+    shade = rng.choice((BLACK, BLACK, any_colour(rng, (0.5, 1), (0.5, 0.9))))
+    colour = mix(skin.ground, shade, rng.uniform(0.06, 0.15 if has_walls or len(cells) < 15 else 0.4))
+    half = rng.choice((skin.tile, skin.tile, rng.uniform(0.25, 0.4)))
+    pen.draw([square(c, half, skin.tile_rounding) for c in cells], colour)
+    if rng.random() < 0.3:
+        mark = placed(icon(rng), 0, rng.uniform(0.05, 0.12))
+        pen.draw([shape for c in cells for shape in placed(mark, c)], mix(colour, opposite(colour), 0.15))
+
+
+def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> complex:
+    """Returns its margin."""
     margin = rng.uniform(0.55, 1.5) + 1j * rng.uniform(0.55, 1.5)
     if skin.one_cell and rng.random() < 0.4:
         margin = rng.uniform(0.5, 0.65) * (1 + 1j)
@@ -101,9 +118,36 @@ def _card(rng: Random, pen: Pen, first: complex, last: complex, skin: Skin) -> N
     pen.draw([box(first - 999 - 999j, last + 999 + 999j)], around)
     if rng.random() < 0.25:
         pen.draw(card, mix(around, BLACK, rng.uniform(0.05, 0.4)), 0.02, 0.12j + rng.uniform(0, 0.1))
-    if rng.random() < 0.5:
-        pen.draw(card, mix(around, against(rng, skin.ground), rng.uniform(0.15, 1)), rng.uniform(0.02, 0.2))
+    border = rng.choice((0, 0, rng.uniform(0.01, 0.05), rng.uniform(0.02, 0.2)))
+    trim = mix(around, against(rng, skin.ground), rng.uniform(0.15, 1))
+    if border and rng.random() < 0.2:
+        pen.draw(
+            card, mix(around, rng.choice((trim, any_colour(rng))), 0.35), border + rng.uniform(0.03, 0.1)
+        )
+    if border:
+        pen.draw(card, trim, border)
     pen.draw(card, skin.ground)
+    if rng.random() < 0.08:
+        _corner_pieces(rng, pen, first - margin, last + margin, trim)
+    return margin + border * (1 + 1j)
+
+
+def _corner_pieces(rng: Random, pen: Pen, first: complex, last: complex, colour: Colour) -> None:
+    size, inset = rng.uniform(0.12, 0.4), rng.uniform(0, 0.12) * (1 + 1j)
+    piece = rng.choice(([Shape([size, 0, size * 1j], rng.uniform(0.02, 0.06))], [disc(0, size / 2)]))
+    corners = (first, complex(last.real, first.imag), last, complex(first.real, last.imag))
+    for k, corner in enumerate(corners):
+        pen.draw(placed(piece, corner + inset * 1j**k, 1j**k), colour)
+
+
+def _bricks(rng: Random, half: float) -> list[Shape]:
+    courses, width = rng.randint(2, 4), rng.uniform(0.02, 0.06)
+    levels = np.linspace(-half, half, courses + 1).tolist()
+    mortar = [Shape([complex(-half, y), complex(half, y)], width) for y in levels[1:-1]]
+    for k, (top, bottom) in enumerate(pairwise(levels)):
+        joints = (0,) if k % 2 else (-half / 2, half / 2)
+        mortar += [Shape([complex(x, top), complex(x, bottom)], width) for x in joints]
+    return mortar
 
 
 def _walls(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
@@ -123,6 +167,13 @@ def _walls(rng: Random, pen: Pen, layout: Layout, skin: Skin) -> None:
         ],
     ]
     decoration = [shape for shapes in rng.sample(decorations, rng.choice((0, 1, 1, 2))) for shape in shapes]
+    style = rng.random()
+    if style < 0.15:
+        decoration, trim = _bricks(rng, half), mix(colour, rng.choice((WHITE, BLACK)), rng.uniform(0.3, 0.7))
+        colour = rng.choice((colour, against(rng, skin.ground)))
+    elif style < 0.25:  # a dim tile that is crossed out
+        decoration, colour = decorations[1], mix(skin.ground, colour, rng.uniform(0.1, 0.5))
+        trim = against(rng, colour)
     for at in (complex(*cell) for cell in sorted(layout.walls)):
         pen.draw([square(at, half, rounding)], trim)
         pen.draw([square(at, half - rim, rounding)], colour)

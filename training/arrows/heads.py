@@ -30,7 +30,9 @@ def point(rng: Random, stroke: float, tip: float, half: float, length: float) ->
         tip, half = tip - width / 2, half - width / 3
         wings = Shape(mirrored([tip, complex(tip - min(length, 1.3 * half), half)]), width)
         head = Head(tip, [wings])
-        if rng.random() < 0.25:
+        if rng.random() < 0.1:  # the shaft stops short of the chevron
+            head.neck -= rng.uniform(1.2, 2.2) * min(width, 0.15)
+        elif rng.random() < 0.25:
             head.shapes.append(Shape(mirrored([tip + 0.65 * width, complex(tip, 0.65 * width)]), filled=True))
         return head
     outline = [tip, complex(base, half)]
@@ -46,15 +48,19 @@ def point(rng: Random, stroke: float, tip: float, half: float, length: float) ->
         return Head(base, [Shape([*mirrored(outline), complex(base, -half)], stroke)])
     rounding = rng.choice((0, 0, rng.uniform(0, 0.45))) * min(half, length)
     centre, shrink = base + length / 3, 1 - 0.55 * rounding / min(half, length)
-    if stroke < 0.25 * half and rng.random() < 0.15:  # the shaft runs on through the tip
-        neck = tip - stroke / 3
-    return Head(neck, [Shape([centre + (p - centre) * shrink for p in mirrored(outline)], rounding, True)])
+    shapes = [Shape([centre + (p - centre) * shrink for p in mirrored(outline)], rounding, True)]
+    if stroke < 1.2 * half and rng.random() < 0.13:  # the shaft runs on through the tip
+        shapes.append(Shape([neck, tip - stroke * rng.uniform(0, 0.6)], stroke))
+    return Head(neck, shapes)
 
 
 def plain_head(rng: Random, stroke: float) -> Head:
     least = max(0.1, 0.62 * stroke + 0.055)
     half = rng.uniform(least, max(least, min(0.52, 0.2 + 1.1 * stroke + 0.14 * rng.random())))
-    length = min(0.85, half * rng.uniform(1.05, 2.5))
+    length = min(0.85, half * rng.uniform(1.05, rng.choice((2.5, 2.5, 2.5, 3.3))))
+    if rng.random() < 0.14:  # the tip is where the line ends, and the head lies behind it
+        length = min(length, 0.9 - stroke / 2)
+        return point(rng, stroke, rng.choice((0, rng.uniform(0, 0.25))), half, length)
     tip = rng.choice((length, length * rng.uniform(0.35, 1), rng.uniform(0.2, 0.52), rng.uniform(0.03, 0.78)))
     return point(rng, stroke, min(max(tip, length - 0.45), 0.97 - stroke / 2, 0.78), half, length)
 
@@ -140,6 +146,13 @@ def face_head(rng: Random, stroke: float) -> Head:
             head.marks.append(Shape([front, start], 0.04, colour=colour))
         (head.marks if colour else head.shapes).append(pointer)
     return head
+
+
+def loose_head(rng: Random, stroke: float) -> Head:
+    """A triangle that floats ahead of the body's round end."""
+    base, half = stroke / 2 + rng.uniform(0, 0.1), rng.uniform(0.12, 0.24)
+    tip = min(base + half * rng.uniform(1.3, 2.3), 0.97 - stroke / 2)
+    return Head(0, [Shape(mirrored([tip, complex(base, half)]), filled=True)])
 
 
 def pencil_head(rng: Random, stroke: float) -> Head:

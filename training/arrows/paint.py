@@ -112,6 +112,8 @@ def _figure(rng: Random, snake: Snake, skin: Skin) -> Figure:
         if skin.core and abs(brightness(mark) - brightness(shine)) < 38:
             mark = opposite(shine)
         return Figure(colour, [square(at, skin.tile, skin.tile_rounding)], face + glyph, mark)
+    if len(centres) == 1 and skin.bare_singles:
+        return Figure(colour, placed(skin.head.shapes, at - sum(skin.head.span) / 2 * turn, turn))
     if len(centres) == 1 and skin.kind != "sleeve":
         at += skin.lone_ahead * turn
         centres = [at]
@@ -189,6 +191,12 @@ def _pattern(line: list[complex], centres: list[complex], colour: Colour, skin: 
             middle, across = (a + b) / 2, 0.35j * skin.stroke * (b - a) * (1 - skin.taper)
             band = Shape([middle + across, middle - across], 0.04 * skin.stripes, colour=shade)
             shapes.append(disc(b, skin.stroke / 6, shade) if skin.stripes == 3 else band)
+    if skin.motif:
+        motif = [shape._replace(colour=mix(colour, *skin.motif_shade)) for shape in skin.motif]
+        points = _resampled(centres, skin.motif_spacing)
+        for k, (a, b) in enumerate(pairwise(points), 1):
+            if k * skin.motif_spacing > 0.6:  # clear of the head
+                shapes += placed(motif, b, (a - b) / abs(a - b) * (1 - skin.taper * (k / len(points)) ** 2))
     return shapes
 
 

@@ -79,7 +79,7 @@ def scout_batches(rng: Random, pool: Pool, deck: Deck, size: int = 24) -> Iterat
     kept = [_thumbnail(rng, pool, boards, others) for _ in range(KEPT_THUMBNAILS)]
     while True:
         for k in rng.sample(range(KEPT_THUMBNAILS), size // 3):
-            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.MOST
+            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.most
         images, *truth = zip(*(kept[k] for k in deck.draw(size)), strict=True)
         planes = [np.stack([recoloured(rng, image) for image in images]), *map(np.stack, truth)]
         turns = rng.randrange(4)
@@ -96,7 +96,7 @@ def _thumbnail(
     for layer, choices in enumerate([others, *[boards] * rng.choice((0, 1, 1, 1, 2, 2, 3))]):
         k = rng.choice(choices)
         tile, truth = varied(rng, pool.image[k], pool.truth[k])
-        low, high = rng.choice((SHARP_PITCHES, SHARP_PITCHES, SHARP_PITCHES, (1.7, 5), (3.5, 26)))
+        low, high = rng.choice((SHARP_PITCHES, SHARP_PITCHES, SHARP_PITCHES, (1.7, 5), (3.5, 34)))
         side = round(SIDE * math.exp(rng.uniform(math.log(low), math.log(high))))
         pitch = side / SIDE
         if pitch < CELL_PIXELS / 2:

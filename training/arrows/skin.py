@@ -4,9 +4,36 @@ from random import Random
 
 from training.arrows import heads
 from training.arrows.layout import Rules
-from training.arrows.pen import BLACK, WHITE, Colour, against, any_colour, mix, opposite
+from training.arrows.pen import (
+    BLACK,
+    WHITE,
+    Colour,
+    Shape,
+    against,
+    any_colour,
+    box,
+    disc,
+    mix,
+    opposite,
+    square,
+)
 
-KINDS = {"line": 40, "fat": 10, "inset": 7, "face": 9, "glyph": 14, "tile": 17, "sleeve": 3}
+KINDS = {"line": 39, "fat": 10, "inset": 7, "face": 8, "glyph": 15, "tile": 17, "sleeve": 4}
+
+
+def motif(rng: Random, stroke: float) -> list[Shape]:
+    """What is repeated along a fat body that runs east: scales, spots, windows, sleepers or a zigzag."""
+    along, across, width = rng.uniform(0.05, 0.2), stroke * rng.uniform(0.15, 0.4), rng.uniform(0.02, 0.07)
+    return rng.choice((
+        [Shape([-along, 1j * across, along, -1j * across], filled=True)],
+        [disc(side * across, rng.uniform(0.1, 0.2) * stroke) for side in (1j, -1j)[: rng.randint(1, 2)]],
+        [box(complex(-along, -across), complex(along, across), width)],
+        [square(side * across, 0.1 * stroke) for side in (0.8j, -0.8j)],
+        [Shape([-along, along], 1.5 * width)],
+        [Shape([-along - 1j * across, 1j * across, along - 1j * across], width)],
+        [Shape([-along / 2 - 1j * across, along / 2 + 1j * across], 1.5 * width)],
+        [Shape([-1j * across, 0.05 - 0.5j * across, 0.05 + 0.5j * across, 1j * across], width)],
+    ))  # fmt: skip
 
 
 class Skin:
@@ -62,6 +89,8 @@ class Skin:
         make = {"inset": heads.inset_head, "face": heads.face_head}.get(self.kind, heads.plain_head)
         if self.kind == "fat" and rng.random() < 0.1:
             make = heads.pencil_head
+        elif self.kind in ("line", "fat") and self.stroke < 0.45 and rng.random() < 0.04:
+            make = heads.loose_head
         self.head = make(rng, self.stroke)
         if self.kind == "sleeve":
             self.head = heads.point(
@@ -100,6 +129,13 @@ class Skin:
         self.square_beads = rng.random() < 0.4
         self.knots = 0 if fat else sometimes(0.03, 0.6 * self.stroke + 0.01, 0.6 * self.stroke + 0.04)
         self.stripes = rng.choice((1, 2, 3)) if fat and rng.random() < 0.15 else 0
+        self.motif = motif(rng, self.stroke) if fat and rng.random() < 0.13 else []
+        self.motif_spacing = rng.choice((1, 0.5, 0.5, 1 / 3, 0.25))
+        self.motif_shade = (rng.choice((WHITE, BLACK, any_colour(rng))), uniform(0.2, 0.8))
+        self.bare_singles = (
+            self.kind == "line" and self.head.span[1] - self.head.span[0] > 0.25 > rng.random() * 3
+        )
+        """Whether a one-cell arrow among snakes is a head and no more."""
         self.core = sometimes(0.35 if fat else 0.07, 0.15, 0.6)
         self.core_shift = rng.choice((0, -0.15j - 0.1)) * self.stroke
         self.outline = sometimes(0.35 if fat or self.one_cell else 0.08, 0.015, 0.06)
@@ -114,7 +150,7 @@ class Skin:
         )
         self.mark_shadow = sometimes(0.2, 0.015, 0.04) * complex(rng.random(), 1)
         self.mark_outline = sometimes(0.14 * (self.kind == "tile"), 0.015, 0.035)
-        self.head_shade = (rng.choice((WHITE, BLACK, any_colour(rng))), sometimes(0.07, 0.2, 0.7))
+        self.head_shade = (rng.choice((WHITE, BLACK, any_colour(rng))), sometimes(0.09, 0.2, 1))
 
     def _choose_rules(self, rng: Random) -> None:
         # A turned head is readable only where it stands clear of the body.
@@ -136,3 +172,4 @@ class Skin:
         ) = 0
         self.shadow, self.stripes, self.fletching, self.head_shade = 0, 0, False, (ink, 0)
         self.mark_outline = self.halo = self.relief = self.knots = self.dimmed = 0
+        self.motif, self.bare_singles = [], False

@@ -17,8 +17,10 @@ from arrowoutd.games.arrows.channels import (
     HEAD_PIXELS,
     WALL,
 )
+from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array, Image
 from training.arrows import clutter
+from training.arrows.controls import paint_controls
 from training.arrows.ground import backdrop, paint_ground
 from training.arrows.layout import STEPS, STRAIGHT, Layout, Snake, random_area, random_layout
 from training.arrows.paint import paint_arrows
@@ -28,12 +30,14 @@ from training.arrows.skin import Skin
 SIDE = 12
 DRAWN_PITCH = 48
 UNKNOWN = -1
+MOST_OFFSET = 0.3
 TRUTH = np.dtype([
     ("kind", "i1"),
     ("links", "i1", 4),
     ("head", "i1"),  # 0 for none, else 1 + the direction
     ("clipped", "i1"),
     ("buried", "i1"),
+    ("under_bar", "i1"),
     ("node", "i1"),
     ("offset", "f2", 2),
 ])  # fmt: skip
@@ -54,27 +58,36 @@ class Tile(NamedTuple):
 def random_tile(seed: int) -> Tile:
     rng = Random(seed)
     skin = Skin(rng)
-    size, spread = SIDE * DRAWN_PITCH, rng.choice((0.015, 0.04, 0.075))
+    size, spread = SIDE * DRAWN_PITCH, rng.choices((0.015, 0.04, 0.075, 0.13), (4, 4, 3, 1))[0]
     pitch = DRAWN_PITCH * (1 + rng.gauss(0, spread / 8))
     shift = complex(rng.gauss(0, spread), rng.gauss(0, spread))
-    sort = rng.choices(("board", "no board", "off the lattice"), (85, 12, 3))[0]
-    if sort == "off the lattice":
+    sort = rng.choices(("board", "no board", "off the lattice"), (81, 14, 5))[0]
+    if sort == "off the lattice" and rng.random() < 0.5:
         shift += rng.choice((1, 1j, 1 + 1j)) * rng.uniform(0.42, 0.58)
+    elif sort == "off the lattice":
+        pitch *= rng.uniform(1.13, 1.6) ** rng.choice((1, -1))
     origin = (size - 1 - pitch * (SIDE - 1)) / 2 * (1 + 1j) + shift * pitch
     pen = Pen(backdrop(rng, size, size, skin.ground), origin, pitch)
     truth = np.zeros((SIDE, SIDE), TRUTH)
     layout = Layout(set(), [], set()) if sort == "no board" else _layout(rng, skin)
-    if layout.area:
-        paint_ground(rng, pen, layout, skin)
+    corners = paint_ground(rng, pen, layout, skin) if layout.area else (0, 0)
     bare = pen.image.copy()
     paint_arrows(rng, pen, layout.snakes, skin)
-    _label(truth, layout, pen)
     if sort == "off the lattice":
-        truth["kind"] = np.where(truth["kind"] == ARROW, FOREIGN, UNKNOWN)
-        truth["head"] = truth["links"] = UNKNOWN
-    elif sort == "board" and rng.random() < 0.25:
-        _clip(rng, pen, truth, bare, skin)
-    _add_clutter(rng, pen, truth, layout, skin, bare)
+        _label_misfit(truth, layout, pen)
+    else:
+        _label(truth, layout, pen)
+        is_clipped = (
+            sort == "board" and rng.random() < 0.27 and _clip(rng, pen, truth, bare, skin, corners[1].imag)
+        )
+        before = pen.image.copy()
+        if sort == "board" and rng.random() < 0.75:
+            for side in (-1,) if is_clipped else (-1, 1):
+                paint_controls(rng, pen, corners, side, skin)
+        elements = _add_clutter(rng, pen, truth, layout, skin)
+        _label_clutter(truth, bare, before, pen.image)
+        for x, y in elements:
+            truth["kind"][y, x] = FOREIGN
     capture = _captured(rng, pen.image, skin.least_pitch)
     ends = _telling_ends(rng, truth, skin)
     large = cv2.resize(capture, (SIDE * HEAD_PITCH,) * 2)
@@ -114,6 +127,8 @@ def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]
 def _layout(rng: Random, skin: Skin) -> Layout:
     # Mostly the board runs past the tile, as all but the rim of a real one does.
     left, top, right, bottom = (rng.choice((-1, -1, -1, 1, rng.randint(1, 4))) for _ in range(4))
+    if rng.random() < (0.35 if skin.one_cell else 0.12):
+        left, top, right, bottom = (rng.randint(1, 4) for _ in range(4))
     area = random_area(rng, SIDE - left - right, SIDE - top - bottom)
     layout = random_layout(rng, {(x + left, y + top) for x, y in area}, skin.rules)
     kept = rng.choice((1, 1, 1, 1, rng.uniform(0.5, 1), rng.uniform(0.3, 0.9), rng.uniform(0.02, 0.25)))
@@ -142,21 +157,34 @@ def _label(truth: Array, layout: Layout, pen: Pen) -> None:
                 joined = snake.cells[max(k - 1, 0) : k + 2]
                 links = [(x + dx, y + dy) in joined for dx, dy in STRAIGHT]
                 node = not ((links[0] and links[2]) or (links[1] and links[3]))
-                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, 0, node, 0)
+                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, 0, 0, node, 0)
     steps = np.arange(SIDE) * (pen.pitch - DRAWN_PITCH) - (DRAWN_PITCH - 1) / 2
     truth["offset"][..., 0] = (pen.origin.real + steps) / DRAWN_PITCH
     truth["offset"][..., 1] = (pen.origin.imag + steps[:, None]) / DRAWN_PITCH
+    _forget(truth, (np.abs(truth["offset"]).max(axis=2) > MOST_OFFSET) & (truth["kind"] != EMPTY))
 
 
-def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
+def _label_misfit(truth: Array, layout: Layout, pen: Pen) -> None:
+    """On a false lattice, an arrow's cell is foreign unless it happens to lie near a true one."""
+    _forget(truth, np.ones(truth.shape, bool))
+    for snake in layout.snakes:
+        for cell in snake.cells:
+            place = (np.array(pen.pixel(complex(*cell))) + 0.5) / DRAWN_PITCH
+            if ((place >= 0) & (place < SIDE)).all() and np.abs(place % 1 - 0.5).max() > MOST_OFFSET:
+                truth["kind"][int(place[1]), int(place[0])] = FOREIGN
+
+
+def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin, bottom: float) -> bool:
     """Hide the last rows behind a bar or the screen's edge. Training turns tiles, so one side will do."""
     rows = np.flatnonzero((truth["kind"] == ARROW).any(axis=1))
     line = rng.uniform(6, SIDE - 1)
-    if len(rows) and rows[-1] < SIDE - 1 and rng.random() < 0.7:
+    if len(rows) and rows[-1] < SIDE - 1 and rng.random() < 0.6:
         line = rows[-1] + rng.uniform(0.3, 1.3)
+    elif len(rows) > 3 and rng.random() < 0.5:  # where a cut shows least
+        line = rng.choice(rows[2:-1].tolist()) + rng.uniform(0.35, 0.8)
     y = pen.pixel(1j * line)[1]
     if not 3 < y < len(bare) - 1:
-        return
+        return False
     changed = cv2.absdiff(pen.image[y], bare[y]).max(axis=1) > 40
     crossed = changed.reshape(SIDE, DRAWN_PITCH)[:, 8:-8].any(axis=1)
     colour = rng.choice(
@@ -168,11 +196,18 @@ def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
             [Shape([-1 + 1j * line, SIDE + 1j * line], rng.uniform(0.03, 0.2))],
             mix(colour, against(rng, colour), 0.2),
         )
+    under_bar = np.zeros(truth.shape, np.int8)
+    if colour == BEYOND_PICTURE:
+        under_bar[round(line) :] = UNKNOWN
+    elif line < bottom:
+        under_bar[round(line) :] = UNKNOWN
+        first = math.floor(line + 0.8)
+        under_bar[first : first + 1] = np.where(truth["kind"][first : first + 1] == ARROW, 1, UNKNOWN)
     for row in range(SIDE):
         depth = line - row
         arrows, goes_on = truth["kind"][row] == ARROW, truth["links"][row, :, 2] == 1
         if depth < -0.45:
-            truth[row] = (EMPTY, 0, 0, 0, 0, 0, 0)
+            truth[row] = (EMPTY, 0, 0, 0, 0, 0, 0, 0)
         elif depth < 1.3:
             # A sliver of ink, or a tip that touches the edge, is no clear sign that the board goes on.
             clear = (goes_on & (0 < depth < 1)) | (-0.2 < depth < 0.22)
@@ -183,6 +218,12 @@ def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin) -> None:
                 _forget(truth[row], truth["kind"][row] != EMPTY)
             elif depth < 0.55:
                 truth["head"][row] = truth["links"][row] = UNKNOWN
+    truth["under_bar"] = under_bar
+    if colour != BEYOND_PICTURE and rng.random() < 0.5:
+        before = pen.image.copy()
+        paint_controls(rng, pen, (complex(1, line), complex(SIDE - 2, line)), 1, skin)
+        _label_clutter(truth, before, before, pen.image)
+    return True
 
 
 def _forget(truth: Array, where: Array) -> None:
@@ -190,27 +231,34 @@ def _forget(truth: Array, where: Array) -> None:
         truth[field][where] = UNKNOWN
 
 
-def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin, bare: Image) -> None:
-    before = pen.image.copy()
+def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin) -> list[Cell]:
+    """Returns the cells that got an element."""
     cells = [(x, y) for x in range(SIDE) for y in range(SIDE)]
     outside = [c for c in cells if not any((c[0] + dx, c[1] + dy) in layout.area for dx, dy in STEPS)]
 
     def near(cell: tuple[int, int]) -> complex:
         return complex(cell[0] + rng.uniform(-0.5, 0.5), cell[1] + rng.uniform(-0.5, 0.5))
 
-    if not layout.area and rng.random() < 0.3:
-        clutter.keypad(rng, pen, SIDE // 2 * (1 + 1j), 1, skin.ground, rng.choice((5, 8, SIDE, SIDE)))
+    if not layout.area and rng.random() < 0.5:
+        clutter.keypad(rng, pen, SIDE // 2 * (1 + 1j), 1, skin.ground, rng.choice((4, 6, 8, SIDE, SIDE)))
     elif not layout.area:
         for _ in range(rng.randint(1, 9)):
             painter = rng.choice([*clutter.BESIDE, *clutter.OVER, clutter.keypad, clutter.keypad])
             painter(rng, pen, near(rng.choice(cells)), math.exp(rng.uniform(-0.4, 1.6)), skin.ground)
-    elif outside and rng.random() < 0.6:
+    elif outside and rng.random() < 0.3:
         for _ in range(rng.randint(1, 3)):
             rng.choice(clutter.BESIDE[:-1])(
                 rng, pen, near(rng.choice(outside)), math.exp(rng.uniform(-1.3, 0.8)), skin.ground
             )
-    if rng.random() < 0.09:
-        rng.choice(clutter.OVER)(rng, pen, near(rng.choice(cells)), rng.uniform(0.6, 2.5), skin.ground)
+    if rng.random() < 0.17:
+        # A cover at the board's rim is the hardest to tell from a thing beside it.
+        rim = [
+            c
+            for c in cells
+            if c in layout.area and any((c[0] + x, c[1] + y) not in layout.area for x, y in STRAIGHT)
+        ]
+        at = near(rng.choice(rng.choice((rim, rim, cells)) or cells))
+        rng.choice((*clutter.OVER, clutter.pop_up))(rng, pen, at, rng.uniform(0.6, 2.5), skin.ground)
     elements = []
     if rng.random() < 0.12:
         empty = [(x, y) for x, y in cells if truth["kind"][y, x] == EMPTY and (x, y) in layout.area]
@@ -221,9 +269,7 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
             paint(rng, pen, complex(*cell), skin.ground)
     if layout.snakes and rng.random() < 0.04:
         _tape_or_flight(rng, pen, rng.choice(layout.snakes), skin)
-    _label_clutter(truth, bare, before, pen.image)
-    for x, y in elements:
-        truth["kind"][y, x] = FOREIGN
+    return elements
 
 
 def _tape_or_flight(rng: Random, pen: Pen, snake: Snake, skin: Skin) -> None:
@@ -249,9 +295,11 @@ def _label_clutter(truth: Array, bare: Image, before: Image, after: Image) -> No
     visible = np.ptp(inner(grey), axis=(1, 3)) > 30
     foreign = visible & (covered > np.where(truth["kind"] == EMPTY, 0.1, 0.3))
     ink = cv2.cvtColor(cv2.absdiff(before[1::3, 1::3], bare[1::3, 1::3]), cv2.COLOR_BGR2GRAY) > 30
-    left = (ink & (change == 0)).reshape(SIDE, 16, SIDE, 16).mean(axis=(1, 3))
-    under = (truth["kind"] == ARROW) & (covered > 0.04)
-    truth["buried"][under] = np.where((covered > 0.3) & (left > 0.02), 1, UNKNOWN)[under]
+    lost = inner(ink & (change > 12)).sum(axis=(1, 3)) / (inner(ink).sum(axis=(1, 3)) + 1)
+    under = (truth["kind"] != EMPTY) & (covered > 0.04) & inner(ink).any(axis=(1, 3))
+    truth["buried"][under] = np.where(
+        (truth["kind"] == ARROW) & (np.maximum(covered, lost) > 0.3), 1, UNKNOWN
+    )[under]
     _forget(truth, covered > 0.04)
     truth["clipped"][covered > 0.04] = 0
     truth["kind"][foreign] = FOREIGN

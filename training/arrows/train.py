@@ -1,11 +1,17 @@
-"""Remakes the three shipped arrows models: `python -m training.arrows.train`."""
+"""Remakes the three shipped arrows models: `python -m training.arrows.train`.
+
+Name stages (render, cells, scout, heads) to run them one at a time; the renderings wait in `--samples`.
+"""
 
 import argparse
+import tempfile
 from functools import partial
 from multiprocessing import Pool as Processes
+from pathlib import Path
 from random import Random
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
@@ -23,15 +29,17 @@ from training.arrows.tiles import MOST_CLOSE_UPS, SIDE, TRUTH, UNKNOWN, random_t
 from training.deck import Deck
 from training.trainer import Residual, convolution, fit_on_bytes
 
+STEPS = {"cells": 76_000, "scout": 30_000, "heads": 30_000}
+
 
 def cell_network() -> Any:
     return torch.nn.Sequential(
         convolution(3, 32, 6, 4, 1),
         convolution(32, 48),
         convolution(48, 64, 4, 2, 1),
-        convolution(64, 96, 2, 2, 0),
-        *(Residual(96) for _ in range(3)),
-        torch.nn.Conv2d(96, ch.CELL_CHANNELS, 1),
+        convolution(64, 128, 2, 2, 0),
+        *(Residual(128) for _ in range(3)),
+        torch.nn.Conv2d(128, ch.CELL_CHANNELS, 1),
     )
 
 
@@ -52,7 +60,7 @@ def scout_network() -> Any:
     return torch.nn.Sequential(
         convolution(3, 32, 6, 4, 1),
         convolution(32, 64, 4, 2, 1),
-        *(Residual(64) for _ in range(4)),
+        *(Residual(64, dilation) for dilation in (1, 2, 1, 1)),
         torch.nn.Conv2d(64, ch.SCOUT_CHANNELS, 1),
     )
 
@@ -60,9 +68,9 @@ def scout_network() -> Any:
 def cell_loss(outputs: Any, truth: Array) -> Any:
     """This and the other losses are for each sample."""
     out = outputs.permute(0, 2, 3, 1)
-    kind, links, head, clipped, buried = (
+    kind, links, head, clipped, buried, under_bar = (
         torch.from_numpy(truth[field].astype(np.int64))
-        for field in ("kind", "links", "head", "clipped", "buried")
+        for field in ("kind", "links", "head", "clipped", "buried", "under_bar")
     )
     arrow, on_board = kind == ch.ARROW, (kind == ch.ARROW) | (kind == ch.EMPTY)
 
@@ -83,6 +91,7 @@ def cell_loss(outputs: Any, truth: Array) -> Any:
         + one_of(ch.DIRECTION, torch.where(head > 0, head - 1, UNKNOWN))
         + 2 * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
         + whether(out[..., ch.BURIED], buried, True)
+        + whether(out[..., ch.UNDER_BAR], under_bar, True)
         + 0.3 * offsets.sum(3) * arrow
     ).mean((1, 2))
 
@@ -105,44 +114,57 @@ def scout_loss(outputs: Any, truth: list[Array]) -> Any:
     return 8 * whether(nodes, heat, weight).mean((1, 2)) + blocks.mean((1, 2))
 
 
-def render_pool(count: int, seed: int) -> Pool:
+def render(folder: Path, count: int, seed: int) -> None:
     side = SIDE * ch.CELL_PIXELS
-    images, truths = np.empty((count, side, side, 3), np.uint8), np.empty((count, SIDE, SIDE), TRUTH)
-    close_ups = np.empty((count * MOST_CLOSE_UPS, ch.HEAD_PIXELS, ch.HEAD_PIXELS, 3), np.uint8)
+    images, truths, close_ups = (
+        np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, shape)
+        for name, kind, shape in (
+            ("image", np.uint8, (count, side, side, 3)),
+            ("truth", TRUTH, (count, SIDE, SIDE)),
+            ("close_ups", np.uint8, (count * MOST_CLOSE_UPS, ch.HEAD_PIXELS, ch.HEAD_PIXELS, 3)),
+        )
+    )
     heads: list[int] = []
     with Processes() as processes:
         for k, tile in enumerate(processes.imap(random_tile, range(seed << 20, (seed << 20) + count), 64)):
             images[k], truths[k] = tile.image, tile.truth
             close_ups[len(heads) : len(heads) + len(tile.heads)] = tile.close_ups
             heads += tile.heads.tolist()
-    return Pool(images, truths, close_ups[: len(heads)], np.array(heads, np.int8))
+    np.save(folder / "heads.npy", np.array(heads, np.int8))
 
 
-def train(model: str, pool: Pool, steps: int, seed: int) -> None:
+def train(model: str, samples: Path, steps: int, seed: int, path: Path) -> None:
     torch.manual_seed(seed)
-    rng = Random(seed)
+    pool = Pool(*(np.asarray(np.load(samples / f"{field}.npy", "r")) for field in Pool._fields))
     recipes: dict[str, tuple[Any, ...]] = {
-        "cells": (cell_network, cell_batches, len(pool.image), cell_loss, ch.CELLS_MODEL),
-        "heads": (head_network, head_batches, len(pool.heads), head_loss, ch.HEADS_MODEL),
-        "scout": (scout_network, scout_batches, KEPT_THUMBNAILS, scout_loss, ch.SCOUT_MODEL),
+        "cells": (cell_network, cell_batches, len(pool.image), cell_loss),
+        "heads": (head_network, head_batches, len(pool.heads), head_loss),
+        "scout": (scout_network, scout_batches, KEPT_THUMBNAILS, scout_loss),
     }
-    make, batches_of, count, losses_of, path = recipes[model]
+    make, batches_of, count, losses_of = recipes[model]
+    rng = Random(seed)
     network, deck = make(), Deck(count, rng)
     fit_on_bytes(network, batches_of(rng, pool, deck), deck, losses_of, steps, path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stages", nargs="*", default=["render", *STEPS])
+    parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-arrows")
+    parser.add_argument("--models", type=Path, default=ch.CELLS_MODEL.parent)
+    parser.add_argument("--tiles", type=int, default=130_000, help="160 kB of disk each")
+    for model, steps in STEPS.items():
+        parser.add_argument(f"--{model}-steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tiles", type=int, default=80_000, help="160 kB of memory each")
-    parser.add_argument("--cells", type=int, default=44_000, help="steps; 0 keeps the model")
-    parser.add_argument("--scout", type=int, default=20_000, help="steps; 0 keeps the model")
-    parser.add_argument("--heads", type=int, default=26_000, help="steps; 0 keeps the model")
     options = parser.parse_args()
-    pool = render_pool(options.tiles, options.seed)
-    for model in ("cells", "heads", "scout"):
-        if steps := getattr(options, model):
-            train(model, pool, steps, options.seed)
+    cv2.setNumThreads(1)
+    if "render" in options.stages:
+        options.samples.mkdir(parents=True, exist_ok=True)
+        render(options.samples, options.tiles, options.seed)
+    for model in STEPS:
+        if model in options.stages:
+            steps = getattr(options, f"{model}_steps")
+            train(model, options.samples, steps, options.seed, options.models / f"{model}.onnx")
 
 
 if __name__ == "__main__":

@@ -89,7 +89,10 @@ def render(folder: Path, count: int, seed: int) -> None:
     def stored(name: str, kind: Any, length: int) -> Array:
         return np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, (length,))
 
-    finder, reader = stored("finder", samples.FINDER_SAMPLE, count), stored("reader", samples.READER_SAMPLE, count)
+    finder, reader = (
+        stored("finder", samples.FINDER_SAMPLE, count),
+        stored("reader", samples.READER_SAMPLE, count),
+    )
     dice = Dice(seed)
     behind = samples.random_sheet(dice)
     for index in range(count):
@@ -129,7 +132,8 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
 
 def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
     rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
-    deck = Deck(len(known), rng)
+    # Drawn often, discs that don't show teach the network to imagine others.
+    deck = Deck(len(known), rng, least=0.5, most=1.5)
 
     def drawn() -> Iterator[tuple[Array, Array]]:
         while True:

@@ -21,8 +21,10 @@ CLIPPED = 17
 OFFSET = slice(18, 20)
 """From the cell's centre to the true one, in pitches."""
 BURIED = 20
-"""Part of an arrow shows from under a hand or a pop-up."""
-CELL_CHANNELS = 21
+"""A hand or a pop-up hides an arrow here, in part or wholly."""
+UNDER_BAR = 21
+"""The board goes on here, under a bar across the screen."""
+CELL_CHANNELS = 22
 
 # The head network sees one end of an arrow close up, and says: a tail, one of the directions, or neither.
 HEAD_PITCH = 26
@@ -38,5 +40,5 @@ NODES = slice(0, 16)
 ON_BOARD = 16
 LOG_PITCH = 17
 SCOUT_CHANNELS = 18
-SHARP_PITCHES = (4.8, 15.0)
+SHARP_PITCHES = (4.8, 20.0)
 """The pitches, in the thumbnail's pixels, at which the scout finds nodes."""

@@ -46,6 +46,18 @@ class Cells:
     def foreign(self) -> Array:
         return self.kinds[..., ch.FOREIGN]
 
+    @cached_property
+    def unexplained(self) -> Array:
+        """The cells that are neither empty nor walls."""
+        return np.asarray(self.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5)
+
+    @cached_property
+    def depths(self) -> Array:
+        """How many pitches each cell's centre lies inside the picture."""
+        places = self.lattice.pixels(np.indices(self.arrow.shape)[::-1].transpose(1, 2, 0)) + 0.5
+        size = np.array([self.picture.width, self.picture.height])
+        return np.asarray((np.minimum(places, size - places) / self.lattice.pitch).min(axis=2))
+
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
 
@@ -99,8 +111,12 @@ class Cells:
             return self.lattice, 0
         offsets = self.logits[cells[:, 1], cells[:, 0], ch.OFFSET]
         places = self.lattice.pixels(cells)
-        shifted = self.lattice.from_cell(*offsets.mean(axis=0))
-        refitted = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), np.ones(len(cells)))
+        # A line shows where it lies only across itself.
+        north, east, south, west = self.logits[cells[:, 1], cells[:, 0], ch.LINKS].T > 0
+        upright, level = north | south, east | west
+        weights = np.where(np.column_stack([level & ~upright, upright & ~level]), 0.03, 1)
+        shifted = self.lattice.from_cell(*np.average(offsets, 0, weights))
+        refitted = self.lattice.refitted(cells, self.lattice.pixels(cells + offsets), weights)
         # A few cells would give a worse pitch than the one at hand, unless that is plainly off.
         stretch = np.abs(shifted.pixels(cells) - refitted.pixels(cells)).max() / shifted.mean_pitch
         lattice = shifted if len(cells) < 30 and stretch < 0.06 else refitted
@@ -126,7 +142,11 @@ def close_up(picture: Picture, lattice: Lattice, pitch: int, side: int) -> Image
 def probe(picture: Picture, lattice: Lattice, centre: Point) -> Cells:
     """A small window, enough to tell a true lattice from a false one."""
     window = lattice.from_cell(*(lattice.cells(centre) - (PROBE - 1) / 2).round())
-    return Cells(picture, window, _read(picture, window, (0, 0, PROBE, PROBE)))
+    return read_window(picture, window, PROBE, PROBE)
+
+
+def read_window(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Cells:
+    return Cells(picture, lattice, _read(picture, lattice, (0, 0, columns, rows)))
 
 
 def read_cells(picture: Picture, lattice: Lattice) -> Cells:

@@ -136,15 +136,19 @@ def _on_a_ruling(picture: Picture, nodes: Array, heads: Array) -> Iterator[Propo
     """With the pitch of the dots or tiles around the likeliest head, or else around the picture's middle."""
     middle = np.array([picture.width, picture.height]) / 2
     for place in (*heads[np.argsort(np.abs(heads[:, :2] - middle).sum(axis=1))[:1], :2], middle):
-        pitch, strength = ruling_around(picture, tuple(place))
+        pitch, strength, axes = ruling_around(picture, tuple(place))
         if strength < FAINT:
             continue
         away = np.abs(nodes[:, :2] - place).max(axis=1) / max(3 * pitch, middle.min() / 2)
         weights = nodes[:, WEIGHT] * np.exp(-(away**2)) * (nodes[:, PITCH] < 2 * pitch)
+        centre = tuple(place)
         if weights.sum() > FAINTEST:
             x, y = np.angle(weights @ np.exp(2j * np.pi / pitch * nodes[:, :2])) * pitch / (2 * np.pi)
-            centre = tuple(nodes[weights.argmax(), :2])
+            centre = tuple(nodes[weights.argmax(), :2]) if place is middle else centre
             yield Proposal(Lattice((x, y), (pitch, pitch)), centre, 0, strength > PLAIN)
+        if strength > PLAIN:
+            for cell in np.ndindex(2, 2):
+                yield Proposal(Lattice(axes, (pitch, pitch)).from_cell(*np.divide(cell, 2)), centre, 0, True)
 
 
 def _through_glyphs(heads: Array) -> Iterator[Proposal]:

@@ -8,14 +8,19 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, UNLIKE, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
+from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array
 
 NEAR_EDGE = 1.3
 """Within this many pitches it is the screen that cuts a board, and not a bar."""
+BAR_REACH = 2
+HINT_OF_A_BAR, LIKELY_A_BAR, SURELY_A_BAR = 0.015, 0.6, 0.92
 UNCLEAR = 4.5
+FULL = 0.8
+"""A board that fills more of its box has not been played far."""
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
 TALLEST_SCREEN = 2.7
@@ -30,8 +35,12 @@ def in_sight(whole: Extent) -> Extent:
         return whole
     edges = [_Edge(whole, side) for side in SIDES]
     cut, hidden = [], whole.hidden.copy()
-    for edge in edges:
-        if (first := edge.first_hidden(edges)) is not None:
+    firsts = [edge.first_hidden(edges) for edge in edges]
+    plain_cuts = sum(first is not None for first in firsts)
+    for edge, first in zip(edges, firsts, strict=True):
+        if first is None and edge.meets_a_bar(edges, plain_cuts):
+            first = edge.line + edge.outward
+        if first is not None:
             cut.append(edge.side)
             lines = np.arange(hidden.shape[1 - edge.axis])
             hidden |= np.expand_dims(edge.outward * (lines - first) >= 0, edge.axis)
@@ -78,6 +87,8 @@ class _Edge:
         """The cells near this edge whose ink the network sees cut off."""
         cells = self.whole.cells
         likely = (cells.logits[..., ch.CLIPPED] > 0) & grown(self.whole.taken, 1)
+        if self.depth >= NEAR_EDGE:  # what the screen's edge cuts on another side is no sign of a bar
+            likely &= cells.depths >= NEAR_EDGE
         if not likely.any():
             return set()
         # A whole head that nearly touches a card's border looks cut off, and is not.
@@ -114,7 +125,13 @@ class _Edge:
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        return self.line + self.outward if self._has_slivers() or self._meets_a_bar(edges) else None
+        if self._has_slivers():
+            return self.line + self.outward
+        # A bar across snakes would also have cut some.
+        least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
+        near = range(min(BAR_REACH, int(self.depth)) + 1)
+        lines = (self.line + k * self.outward for k in near if self._chance_of_a_bar(k) > least)
+        return next(lines, None)
 
     def _loose_ends(self) -> set[Cell]:
         """Where a body with no head ends on the outermost line, heading out."""
@@ -123,9 +140,10 @@ class _Edge:
             for cells in (path.cells, path.cells[::-1]) if not path.headed else ():
                 if cells[0][self.axis] == self.line:
                     link = self.whole.cells.logits[cells[0][::-1]][ch.LINKS][SIDES.index(self.side)]
-                    if link > -3 or (
-                        self.depth >= NEAR_EDGE and len(cells) > 1 and cells[1][self.axis] != self.line
-                    ):
+                    heads_out = len(cells) > 1 and cells[1][self.axis] != self.line
+                    # If the other end leaves the screen, the head may be there.
+                    in_sight = min(self.depth, self.whole.cells.depths[cells[-1][::-1]]) >= NEAR_EDGE
+                    if link > -3 or (heads_out and in_sight):
                         ends.add(cells[0])
         return ends
 
@@ -140,8 +158,8 @@ class _Edge:
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
-        if self.depth > 1.05 and self.whole.taken.sum() > len(self.whole.paths):
-            return False  # the next line's centres are in sight, and a body would show there
+        if self.depth > (1.15 if self.whole.is_of_single_cells else 1.05):
+            return False  # the next line's centres are in sight, and an arrow would show there
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         chance = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum())
@@ -151,40 +169,62 @@ class _Edge:
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
+        cleared = cleared and self.whole.taken[self.whole.within()].mean() < FULL
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))
 
-    def _meets_a_bar(self, edges: list["_Edge"]) -> bool:
-        """Whether a bar or a panel begins at the next line. On a board of single cells no body shows it."""
+    def _chance_of_a_bar(self, beyond: int) -> float:
+        """That the board goes on under a bar, so many lines past its outermost."""
+        logits = self.whole.cells.logits[..., ch.UNDER_BAR].take(
+            self.line + beyond * self.outward, 1 - self.axis
+        )
+        return float(sigmoid(logits[self.whole.box[1 - self.axis] : self.whole.box[3 - self.axis]]).mean())
+
+    def meets_a_bar(self, edges: list["_Edge"], other_cuts: int) -> bool:
+        """To the network, a bar that begins right at a line of single cells looks like a card's edge."""
         span = slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
-        if self.whole.taken.sum() > len(self.whole.paths) or self.depth < 1.5 or span.stop - span.start < 3:
+        if not self.whole.is_of_single_cells or self.depth < 1.5 or span.stop - span.start < 3:
             return False
         beyond = self.whole.cells.foreign.take(self.line + self.outward, 1 - self.axis)
         # Buttons often lie next to a whole board, but one that runs off another side is zoomed in.
-        is_zoomed = any(edge.depth < NEAR_EDGE and edge.clipped for edge in edges)
-        if (beyond[span] > 0.5).mean() >= (0.4 if is_zoomed else 0.8):
+        if other_cuts and (beyond[span] > 0.5).mean() > (0.3 if other_cuts == 1 else 0):
             return True
-        return bool(
-            beyond[max(span.start - 1, 0) : span.stop + 1].max() > 0.4 and self._has_its_own_border(edges)
-        )
-
-    def _has_its_own_border(self, edges: list["_Edge"]) -> bool:
         own = self._borders[(self._borders > 0.15) & (self._borders < 0.72)]
-        if not len(own):
+        has_signs = beyond[max(span.start - 1, 0) : span.stop + 1].max() > 0.4
+        if not len(own) or not (has_signs or self._chance_of_a_bar(1) > HINT_OF_A_BAR):
             return False
-        # A card or a ruling has such a border on another side too, whole cells further out at most.
-        nearest = [edge._borders[edge._borders > 0.25][:2] for edge in edges if edge is not self]
+        others = [edge for edge in edges if edge is not self]
+        return self._has_its_own_colour(others) or (bool(has_signs) and self._has_its_own_border(own, others))
+
+    def _has_its_own_colour(self, others: list["_Edge"]) -> bool:
+        """A card's surroundings would show on another side too, and bare ground between the cells."""
+        between = np.median(self._strip[0, :: ch.CELL_PIXELS], axis=0)
+        around = np.vstack([between, *(edge._colours for edge in others)])
+        return bool(np.linalg.norm(around - self._colours[0], axis=1).min() > UNLIKE / 2)
+
+    def _has_its_own_border(self, own: Array, others: list["_Edge"]) -> bool:
+        """A card or a ruling has such a border on another side too, whole cells further out at most."""
+        nearest = [edge._borders[edge._borders > 0.25][:2] for edge in others]
         apart = own[:, None] - np.concatenate([-self._borders[self._borders < 0], *nearest])
         return not (np.abs(apart - apart.round()) < 0.1).any()
 
     @cached_property
-    def _borders(self) -> Array:
-        """How many pitches beyond the outermost line's middle an edge runs along the whole side."""
-        strip = np.concatenate(
+    def _strip(self) -> Array:
+        """The outermost line and the next two, with this side at the bottom."""
+        return np.concatenate(
             [self.whole.cells.line_facing_down(self.whole.box, self.side, k) for k in range(3)]
         )
-        steps = cv2.absdiff(strip[1:], strip[:-1]).max(axis=2)
+
+    @cached_property
+    def _colours(self) -> Array:
+        """Of each pixel row from a little past the outermost line."""
+        return np.asarray(np.median(self._strip[ch.CELL_PIXELS * 5 // 4 :], axis=1))
+
+    @cached_property
+    def _borders(self) -> Array:
+        """How many pitches beyond the outermost line's middle an edge runs along the whole side."""
+        steps = cv2.absdiff(self._strip[1:], self._strip[:-1]).max(axis=2)
         on_screen = np.arange(len(steps)) + 3 < (self.depth + 0.5) * ch.CELL_PIXELS
         rows = ((steps > FLAT / 2).mean(axis=1) > 0.75) & on_screen
         return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
@@ -208,7 +248,7 @@ class _Edge:
         found = np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (1, 3, 5)], axis=0)
         if found.sum() >= 2:  # an empty slot ends as the board's own cells do, too
             found &= ~np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (11, 13)], axis=0)
-        if taken.sum() > len(self.whole.paths):  # the tips of snakes reach into the next line
+        if not self.whole.is_of_single_cells:  # the tips of snakes reach into the next line
             for path in self.whole.paths:
                 if path.headed and self.side in path.direction and path.cells[0][self.axis] == self.line:
                     found[path.cells[0][1 - self.axis] - span.start] = False

@@ -12,7 +12,7 @@ from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
-from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
+from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -22,6 +22,8 @@ WAIT = "Wait until the board is still and uncovered, and take the screenshot aga
 MOST_STRAYS = 12
 MOST_COMPARED = 40
 MOST_FAINT = 40
+MAYBE_BURIED = -0.5
+BEYOND_DOUBT = 8.0
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -61,17 +63,20 @@ def _rays(extent: Extent) -> Array:
     return rays > 0
 
 
+def _alone(mask: Array) -> Array:
+    return np.asarray(mask & (cv2.boxFilter(mask.astype(np.uint8), -1, (5, 5), normalize=False) == 1))
+
+
 def _covered(extent: Extent) -> Doubt:
-    unknown = (extent.cells.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5) & (extent.taken == 0)
+    unknown = extent.cells.unexplained & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    alone = cv2.boxFilter(foreign.astype(np.uint8), -1, (5, 5), normalize=False) == 1
-    spots |= foreign & alone & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    spots |= _alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
     spots |= foreign & _led_into(extent, -2.5)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
-    buried = (extent.cells.logits[..., ch.BURIED] > 1) & ~grown(extent.hidden, 1)
+    buried = (extent.cells.logits[..., ch.BURIED] > MAYBE_BURIED) & ~grown(extent.hidden, 1)
     spots |= buried & grown(extent.taken, 2) & (extent.taken == 0)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
@@ -161,24 +166,24 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
 def _odd_ones_out(extent: Extent) -> Doubt:
     """A word that passed for a glyph is unlike the others, and so are a few heads on a false lattice."""
     spots, arrows = np.zeros_like(extent.hidden), [path for path in extent.paths if path.headed]
-    one_cell = extent.taken.sum() == len(extent.paths)
+    one_cell = extent.is_of_single_cells
     if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
         heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
         # The middle alone is compared too, as a hinted arrow has a ring around it.
         unlike = np.min(
             [unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, MIDDLE)], axis=(0, 2)
         )
-        has_peer = (sorts[:, None] == sorts).sum(axis=1) > 1
-        likest = np.where(has_peer, (unlike + np.eye(len(heads))).min(axis=1), 0)
-        if (
-            one_cell and len(heads) > 3
-        ):  # two buttons may be like each other, so the most typical glyph judges
-            peers = sorts[:, None] == sorts
-            likest = unlike[
-                range(len(heads)), np.where(peers, (unlike * peers).sum(axis=1), np.inf).argmin(axis=1)
-            ]
+        peers = sorts[:, None] == sorts
+        if one_cell and len(heads) > 3:
+            # Two buttons may be like each other, so the most typical glyph judges.
+            judges = np.where(peers, (unlike * peers).sum(axis=1), np.inf).argmin(axis=1)
+            likest = unlike[range(len(heads)), judges]
+        else:
+            likest = np.where(peers.sum(axis=1) > 1, (unlike + np.eye(len(heads))).min(axis=1), 0)
         x, y = np.array(heads).T
-        spots[y, x] = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
+        odd = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
+        is_a_hint = odd.sum() == 1 and len(heads) > 2 and arrows[odd.argmax()].margin > BEYOND_DOUBT
+        spots[y, x] = odd & ~is_a_hint
     snakes = [path for path in extent.clear if len(path.cells) > 1]
     singles = extent.rare_singles
     if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
@@ -199,25 +204,28 @@ def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
 
 
 def _overlooked_twins(extent: Extent) -> Doubt:
-    """A thin glyph in a large cell can pass for a dot, but it is still the twin of those that were read."""
-    spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) < FEW_ARROWS and extent.taken.sum() == len(extent.paths):
-        free = np.argwhere(extent.playfield & (extent.taken == 0) & ~extent.hidden)
-        y, x = free[np.argsort(-extent.cells.arrow[*free.T])[:MOST_COMPARED]].T
-        heads, asked = [path.cells[0] for path in extent.clear], np.column_stack([x, y]).tolist()
-        if asked:
-            spots[y, x] = unlikeness(extent.cells, asked, heads, 2).min(axis=(1, 2)) < 0.12
-    return Doubt("arrow_unclear", "A cell that was read as empty looks just like the arrows", RETAKE, spots)
+    """A thin glyph can pass for a dot, and a stray head for a button, but each is the twin of the others."""
+    cells, spots = extent.cells, np.zeros_like(extent.hidden)
+    unread, play = extent.playfield & (extent.taken == 0) & ~extent.hidden, 2
+    if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
+        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0) & extent.within(3)
+        unread &= (hinted | (_alone(extent.foreign) & (cells.arrow > 1e-4))) & ~grown(extent.hidden, 1)
+        play = SIZE // 4
+    free = np.argwhere(unread)
+    y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T
+    if asked := np.column_stack([x, y]).tolist():
+        heads = spread([path.cells[0] for path in extent.clear])
+        spots[y, x] = unlikeness(cells, asked, heads, play).min(axis=(1, 2)) < 0.12
+    return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
 
 
 def _against_the_ruling(extent: Extent) -> Doubt:
     """A few arrows may fit a coarser lattice by chance, but the board's own dots or lines do not."""
     spots = np.zeros_like(extent.hidden)
     if len(extent.paths) < FEW_ARROWS:
-        lattice, head = extent.cells.lattice, extent.clear[len(extent.clear) // 2].cells[0]
-        pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(head)))
+        lattice, head, (pitch, strength, _) = extent.cells.lattice, extent.clear[0].cells[0], extent.ruling
         ratio = max(lattice.mean_pitch / pitch, pitch / lattice.mean_pitch)
-        spots[head[::-1]] = strength > PLAIN and ratio < 4.5 and abs(ratio / round(ratio) - 1) > 0.07
+        spots[head[::-1]] = strength > PLAIN and ratio < 4.5 and abs(ratio - round(ratio)) > 0.13
     return Doubt("arrow_unclear", "The arrows as read do not fit the board's dots or lines", RETAKE, spots)
 
 
@@ -237,7 +245,7 @@ def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
     stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
     places, pitches = stray[:, :2], stray[:, PITCH]
     if few:
-        odd = np.argwhere(unread & (cells.kinds[..., [ch.EMPTY, ch.WALL]].sum(axis=2) < 0.5))[:, ::-1]
+        odd = np.argwhere(unread & cells.unexplained)[:, ::-1]
         distance = cv2.distanceTransform(1 - extent.taken, cv2.DIST_C, 3)[odd[:, 1], odd[:, 0]]
         thirds = (np.argwhere(np.ones((3, 3))) - 1) / 3
         around = cells.lattice.pixels((odd[np.argsort(distance)[:MOST_STRAYS], None] + thirds).reshape(-1, 2))

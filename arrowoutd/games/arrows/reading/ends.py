@@ -11,11 +11,12 @@ from arrowoutd.games.arrows.reading.likeness import TURNED, spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.schema import Point
 from arrowoutd.vision.lattice import Lattice
-from arrowoutd.vision.net import infer, softmax
+from arrowoutd.vision.net import infer, lead, softmax
 from arrowoutd.vision.picture import Array, Picture
 
 CERTAIN = 7.0
 HINT = -4.5
+WEAK_LINK = 3.0
 ALWAYS = 48
 """This many ends get a close look however certain they seem; the least certain go first."""
 BATCH = 64
@@ -53,17 +54,12 @@ def look_closely(cells: Cells, only: Array | None = None) -> Cells:
 def _enlarged_where_small(cells: Cells, places: Array, near: Array, views: int) -> Array:
     """The evidence for each direction. A small mark on a fat body or a tile shows better enlarged."""
     points = near[:, ch.POINTS].copy()
-    unsure = (_lead(points) < CERTAIN) & (points.max(axis=1) > near[:, ch.TAIL])
+    unsure = (lead(points) < CERTAIN) & (points.max(axis=1) > near[:, ch.TAIL])
     if unsure.any() and cells.lattice.mean_pitch > ch.HEAD_PITCH:
         enlarged = _ask(cells, places[unsure], views, ENLARGED)[:, ch.POINTS]
-        if _lead(enlarged).mean() > _lead(points[unsure]).mean() + 1:
+        if lead(enlarged).mean() > lead(points[unsure]).mean() + 1:
             points[unsure] = 0.7 * enlarged + 0.3 * points[unsure]
     return points
-
-
-def _lead(logits: Array) -> Array:
-    ranked = np.sort(logits, axis=1)
-    return np.asarray(ranked[:, -1] - ranked[:, -2])
 
 
 def _ask(cells: Cells, places: Array, views: int, zoom: float = 1) -> Array:
@@ -114,17 +110,20 @@ def _ends(cells: Cells, only: Array | None) -> tuple[Array, Array]:
     # A lone tile is easily taken for a wall or a button.
     other = (filled & (cells.arrow < 0.5)).astype(np.uint8)
     alone = cv2.boxFilter(other, -1, (3, 3), normalize=False) <= 2
-    ends = ((logits[..., ch.LINKS] > 0).sum(axis=2) < 2) & ((cells.arrow > 0.03) | (filled & alone))
+    # A tip that touches the next arrow's tail reads as a weak link.
+    second_link = np.sort(logits[..., ch.LINKS], axis=2)[..., -2]
+    ends = (second_link < WEAK_LINK) & ((cells.arrow > 0.03) | (filled & alone))
     # Two arrows that touch look like one, with a hint of a head in its middle.
     ends |= (cells.arrow > 0.5) & (logits[..., ch.HEAD] > HINT)
     y, x = np.nonzero(ends if only is None else ends & only)
     kinds, head = logits[y, x, ch.KIND], logits[y, x, ch.HEAD]
     certainty = np.minimum(
-        np.where(head > 0, np.minimum(head, _lead(logits[y, x, ch.DIRECTION])), -1.5 * head),
+        np.where(head > 0, np.minimum(head, lead(logits[y, x, ch.DIRECTION])), -1.5 * head),
         np.where(
             kinds.argmax(axis=1) == ch.ARROW, 1.5 * (kinds[:, ch.ARROW] - np.sort(kinds, axis=1)[:, -2]), 0
         ),
     )
+    certainty = np.minimum(certainty, 2 * np.abs(second_link[y, x]))
     chosen = np.argsort(certainty)[: max(ALWAYS, np.count_nonzero(certainty < CERTAIN))]
     return y[chosen], x[chosen]
 

@@ -9,6 +9,7 @@ import numpy as np
 from arrowoutd.games.arrows.board import Side
 from arrowoutd.games.arrows.reading.cells import Box, Cells
 from arrowoutd.games.arrows.reading.paths import Path
+from arrowoutd.games.arrows.reading.ruling import Ruling, ruling_around
 from arrowoutd.vision.picture import Array, Picture
 
 SIDES: tuple[Side, ...] = ("N", "E", "S", "W")
@@ -55,7 +56,16 @@ class Extent:
         """The one-cell arrows of a board of snakes that has hardly any."""
         whole = ~grown(self.hidden, 1)
         singles = [p for p in self.paths if p.headed and len(p.cells) == 1 and whole[p.cells[0][::-1]]]
-        return singles if len(singles) <= 2 and len(self.clear) >= 8 else []
+        return singles if len(singles) <= 2 and sum(len(p.cells) > 1 for p in self.clear) >= 6 else []
+
+    @cached_property
+    def is_of_single_cells(self) -> bool:
+        return bool(self.taken.sum() == len(self.paths))
+
+    @cached_property
+    def ruling(self) -> Ruling:
+        head = self.clear[len(self.clear) // 2].cells[0]
+        return ruling_around(self.cells.picture, tuple(self.cells.lattice.pixels(head)))
 
     def within(self, margin: int = 0) -> Array:
         """The trusted cells of the board's box."""

@@ -15,6 +15,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Direction
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.schema import Cell
+from arrowoutd.vision.net import lead
 from arrowoutd.vision.picture import Array
 
 Link = tuple[int, int]
@@ -46,9 +47,13 @@ class Path:
 
     @property
     def sort(self) -> int:
-        """The same for all heads that a game draws alike: 0 for a straight one on a body."""
+        """The same for all heads that a game draws alike. On a body: its eighths of a turn from that."""
         (x, y), (dx, dy) = self.cells[0], STEP[self.direction]
-        return 3 * (dx * dy != 0) + (2 if len(self.cells) == 1 else self.cells[1] != (x - dx, y - dy))
+        if len(self.cells) == 1:
+            return -1 - (dx * dy != 0)
+        behind = self.cells[1]
+        turn = (STEPS.index((dx, dy)) - STEPS.index((x - behind[0], y - behind[1]))) % 8
+        return min(turn, 8 - turn)
 
     def lower(self, margin: float, doubt: str) -> None:
         if margin < self.margin:
@@ -186,10 +191,9 @@ class _Graph:
 def _never_facing(heads: list[Cell], evidence: Array) -> Array:
     """Neighbours that face each other could never leave, so a pointer between two is the surer one's."""
     index = {cell: k for k, cell in enumerate(heads)}
-    ranked = np.sort(evidence, axis=1)
     pairs = [
         (k, way, index[x + dx, y + dy])
-        for k in np.flatnonzero(ranked[:, -1] - ranked[:, -2] < 2 * DOUBTFUL).tolist()
+        for k in np.flatnonzero(lead(evidence) < 2 * DOUBTFUL).tolist()
         for x, y in [heads[k]]
         for way, (dx, dy) in enumerate(STEPS)
         if (x + dx, y + dy) in index
@@ -226,7 +230,6 @@ def _point(cells: Cells, paths: list[Path]) -> None:
     of_others = (votes.sum(axis=0) - votes + 0.3) / len(paths)
     evidence += np.take_along_axis(np.clip(np.log(6 * of_others), -4, 0), sorts, axis=1)
     evidence = _never_facing([path.cells[0] for path in paths], evidence)
-    ranked = np.sort(evidence, axis=1)
-    for path, best, margin in zip(paths, evidence.argmax(axis=1), ranked[:, -1] - ranked[:, -2], strict=True):
+    for path, best, margin in zip(paths, evidence.argmax(axis=1), lead(evidence), strict=True):
         path.direction = DIRECTIONS[best]
         path.lower(float(margin), "which way it points")

@@ -1,6 +1,6 @@
 """The order of the reading, and the decision to answer, refuse or pass."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -8,16 +8,17 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
-from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells
+from arrowoutd.games.arrows.reading.cells import Cells, read_cells
 from arrowoutd.games.arrows.reading.choice import CROWD, likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts
 from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
-from arrowoutd.games.arrows.reading.recognise import is_a_board, is_worth_a_report
+from arrowoutd.games.arrows.reading.recognise import is_a_board, is_surely_arrows, is_worth_a_report
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
@@ -49,6 +50,21 @@ class Attempt:
         """A few arrows near the edge may look cut off only because the lattice is too coarse."""
         return not self.doubts and not (self.extent.cut and len(self.extent.paths) <= 3)
 
+    @property
+    def leaves_things_out(self) -> bool:
+        """A few arrows may fit a false lattice, on which the others look like buttons."""
+        return len(self.extent.paths) < FEW_ARROWS and bool(
+            (self.extent.foreign & self.extent.playfield).any()
+        )
+
+    def improves_on(self, earlier: "Attempt") -> bool:
+        """A second lattice must not win by seeing less of what troubled the first."""
+        if earlier.is_settled:
+            is_better = self.is_settled and _takes_in_what_was_foreign(self.extent, earlier.extent)
+        else:
+            is_better = self.is_settled or (bool(earlier.doubts) and not self.doubts)
+        return is_better and _sees_all_of(self, earlier)
+
 
 def glance(picture: Picture) -> float:
     """Never 0: the last few arrows of a game look like any screen's icons until they are read."""
@@ -65,10 +81,9 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
     )
     for lattice in islice(lattices, MOST_ATTEMPTS):
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
-            # A second lattice must not win by seeing less of what troubled the first.
-            if best is None or (attempt.is_settled and _sees_all_of(attempt, best)):
+            if best is None or attempt.improves_on(best):
                 best = attempt
-            if best.is_settled or len(best.extent.clear) >= PROOF_OF_LATTICE:
+            if (best.is_settled and not best.leaves_things_out) or len(best.extent.clear) >= PROOF_OF_LATTICE:
                 break
     if best is None:
         if seen.too_fine and seen.too_fine < settings.min_pitch:
@@ -98,12 +113,7 @@ def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
 
 
 def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
-    extent = _extent(look_closely(cells))
-    if not extent.clear:
-        return None
-    better, drift = cells.better_lattice(extent.taken)
-    if drift > MOST_DRIFT:
-        extent = _extent(look_closely(read_cells(cells.picture, better)))
+    extent = in_sight(on_its_own_lattice(cells))
     if not (attempt := _checked(extent, seen, settings)):
         return None
     shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
@@ -114,14 +124,9 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     )
     least = max(MODEL_MARGIN, float(np.median([path.margin for path in extent.clear])))
     sure = [path for path in extent.clear if path.margin >= least]
-    cells = replace(extent.cells, lattice=better if drift <= MOST_DRIFT else extent.cells.lattice)
-    cells = compare_with(look_closely(cells.with_second_looks(spots), spots), sure, spots)
-    second = _checked(_extent(cells), seen, settings)
+    cells = compare_with(look_closely(extent.cells.with_second_looks(spots), spots), sure, spots)
+    second = _checked(in_sight(find_extent(cells)), seen, settings)
     return second or (attempt if attempt.doubts else None)
-
-
-def _extent(cells: Cells) -> Extent:
-    return in_sight(find_extent(cells))
 
 
 def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None:
@@ -143,22 +148,24 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
     return bool(taken[y, x].all()) and len(attempt.extent.clear) >= len(earlier.extent.clear)
 
 
+def _takes_in_what_was_foreign(extent: Extent, earlier: Extent) -> bool:
+    x, y = earlier.cells.nearest(extent.cells.lattice.pixels(np.array([p.cells[0] for p in extent.clear])))
+    return len(extent.clear) > len(earlier.clear) and bool(earlier.foreign[y, x].any())
+
+
 def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Board]:
     extent, doubts = attempt.extent, attempt.doubts
     if not doubts:
         board = _board(extent, corner)
         debug = partial(_paint_with_cycle, attempt, board, settings)
-        return Reading(
-            board, debug, proven=sum(len(path.cells) + 1 for path in extent.clear) >= 2 * FEW_ARROWS
-        )
+        return Reading(board, debug, proven=is_surely_arrows(extent))
     if not is_worth_a_report(extent):
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
     x, y = places[len(places) // 2]
     message = f"{doubts[0].what}. See the rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
-    raise Refusal(
-        doubts[0].code, message, doubts[0].advice, partial(paint_reading, extent, attempt.ink, doubts)
-    )
+    debug = partial(paint_reading, extent, attempt.ink, doubts)
+    raise Refusal(doubts[0].code, message, doubts[0].advice, debug, proven=is_surely_arrows(extent))
 
 
 def _paint_with_cycle(attempt: Attempt, board: Board, settings: Settings) -> Image:

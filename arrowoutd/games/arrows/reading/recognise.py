@@ -8,7 +8,8 @@ from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, Extent, grown
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path
-from arrowoutd.games.arrows.reading.ruling import PLAIN, ruling_around
+from arrowoutd.games.arrows.reading.ruling import PLAIN
+from arrowoutd.vision.lattice import MOST_STRETCH
 
 SURE_MARGIN = 3.9
 """The margin of an arrow that is read with a confidence of 0.98."""
@@ -18,6 +19,9 @@ MOST_UNLIKE = 0.15
 def is_a_board(extent: Extent) -> bool:
     """Back buttons and help screens have arrows too, amid other things."""
     if not extent.clear or _are_controls(extent.clear):
+        return False
+    across, down = extent.cells.lattice.pitch
+    if abs(np.log(across / down)) > 1.1 * MOST_STRETCH:
         return False
     _, top, _, bottom = extent.box
     foreign, rows = extent.foreign, len(extent.foreign)
@@ -29,19 +33,33 @@ def is_a_board(extent: Extent) -> bool:
     if len(extent.clear) >= FEW_ARROWS:
         return True
     in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
+    # Three like arrows that point different ways, with nothing else among them, are no app's furniture.
+    sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
+    if (
+        in_the_middle
+        and len({path.direction for path in sure}) >= 3
+        and not (foreign & extent.within()).any()
+    ):
+        return True
     if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
         return True
-    if (foreign & grown(extent.taken, 2)).any():
+    if len(extent.clear) < 3 and (foreign & grown(extent.taken, 2)).any():
         return False
-    lattice = extent.cells.lattice
-    pitch, strength = ruling_around(extent.cells.picture, tuple(lattice.pixels(extent.clear[0].cells[0])))
-    return strength > PLAIN and abs(pitch / lattice.mean_pitch - 1) < 0.05
+    return (
+        extent.ruling.strength > PLAIN
+        and abs(extent.ruling.pitch / extent.cells.lattice.mean_pitch - 1) < 0.05
+    )
+
+
+def is_surely_arrows(extent: Extent) -> bool:
+    """Whether no other game's picture would have shown this much."""
+    return sum(len(path.cells) + 1 for path in extent.clear if path.margin > SURE_MARGIN) >= 2 * FEW_ARROWS
 
 
 def is_worth_a_report(extent: Extent) -> bool:
     """For a doubtful reading. Icons, gems and digits may each pass for an arrow, but not for the same one."""
     sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
-    if len(extent.clear) < 3 or len(sure) < 2:
+    if len(extent.clear) < 3 or len(sure) < max(2, 0.25 * len(extent.paths) * (len(sure) < 2 * FEW_ARROWS)):
         return False
     if extent.taken.sum() > 1.5 * len(extent.paths):
         return True

@@ -1,18 +1,20 @@
 """Looks over thumbnails for the corners, ends and glyphs of arrows."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.protocol import once_per_picture
 from arrowoutd.vision.net import infer, sigmoid
 from arrowoutd.vision.picture import Array, Image, Picture
 
 THUMBNAIL_PIXELS = 300_000
 CLOSE_UP = 224
 """The side of the window in which a board too fine for the thumbnail is looked at again."""
+FRAME = 2 * ch.BLOCK
+"""Put around the small thumbnails: the scout sees poorly with an edge close on both sides."""
 X, Y, WEIGHT, PITCH = range(4)
 
 
@@ -24,17 +26,8 @@ class Survey:
     """The pitch of a board that shows no nodes even at full size."""
 
 
-_surveys: WeakKeyDictionary[Picture, Survey] = WeakKeyDictionary()
-
-
+@once_per_picture
 def survey(picture: Picture) -> Survey:
-    """Made once for each picture, since the glance and the reading both need it."""
-    if picture not in _surveys:
-        _surveys[picture] = _survey(picture)
-    return _surveys[picture]
-
-
-def _survey(picture: Picture) -> Survey:
     first = 0
     while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
         first += 1
@@ -43,7 +36,8 @@ def _survey(picture: Picture) -> Survey:
     found = [nodes]
     times = first + 1
     while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
-        found.append(_look(picture.halved(times), times, (0, 0))[0])
+        framed = cv2.copyMakeBorder(picture.halved(times), FRAME, FRAME, FRAME, FRAME, cv2.BORDER_REPLICATE)
+        found.append(_look(framed, times, (-FRAME, -FRAME))[0])
         times += 1
     corner = (0, 0)
     for times in reversed(range(first)):

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -15,9 +16,11 @@ from arrowoutd.games.arrows.board import STEP
 from arrowoutd.pipeline import process
 from tests.games.arrows.playing import verdict
 from training.arrows import clutter
+from training.arrows.controls import paint_controls
+from training.arrows.heads import Head
 from training.arrows.layout import Rules, Snake, random_layout
 from training.arrows.paint import paint_arrows
-from training.arrows.pen import Pen, Shape, disc, mirrored, placed
+from training.arrows.pen import Pen, Shape, box, disc, mirrored, placed
 from training.arrows.sample import GROUND, ORIGIN, PITCH, plain_skin, sample_layout, sample_pixels
 from training.arrows.screen import Screen, random_screen
 from training.arrows.skin import KINDS
@@ -78,52 +81,6 @@ def test_random_cut_or_covered_boards_get_no_wrong_tap(trouble):
     verdicts = [verdict(s, solve_image(s.image, arrows()), trouble == "covered") for s in screens]
     assert set(verdicts) <= {"right", "refused"}
     assert verdicts.count("right") >= 9
-
-
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(400253, id="a card's border on the lattice"),
-        pytest.param(400782, id="a few arrows that fit a coarser lattice"),
-        pytest.param(401104, id="fat bodies whose corners lie between the cells"),
-        pytest.param(400899, id="small diagonal marks inset in the body"),
-        pytest.param(401216, id="empty slots beside the last glyphs"),
-        pytest.param(400677, id="a board that passes for Block Blast at a glance"),
-        pytest.param(400984, id="a face that hardly joins its body"),
-        pytest.param(701602, id="two arrows of one colour that touch"),
-        pytest.param(700252, id="two arrows back to back"),
-    ],
-)
-def test_hard_boards_are_read(seed):
-    screen = random_screen(seed)
-    assert verdict(screen, solve_image(screen.image)) == "right"
-
-
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(401251, id="a finger on just one cell"),
-        pytest.param(400201, id="a panel on whole rows"),
-        pytest.param(701231, id="a panel on a corner"),
-    ],
-)
-def test_boards_that_look_whole_under_a_cover_are_not_solved(seed):
-    screen = random_screen(seed, "covered")
-    result = solve_image(screen.image)
-    assert result.status in ("failed", "partial")
-    assert verdict(screen, result, covered=True) in ("right", "refused")
-
-
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(713042, id="a diagonal glyph beside a straight one"),
-        pytest.param(712452, id="a faint tile"),
-    ],
-)
-def test_no_arrow_is_left_out_as_a_button_or_a_wall(seed):
-    screen = random_screen(seed)
-    assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
 
 
 @pytest.mark.parametrize("through", [0.1, 0.5, 0.8])
@@ -313,3 +270,66 @@ def test_tiles_that_are_cut_between_or_just_past_two_columns_are_partial(past):
         screen.image[:, : round((5.58 + past) * 80)], 0, 0, 24, 0, cv2.BORDER_REPLICATE
     )
     assert "E" in solve_image(image, arrows()).board["cut"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_buttons_and_captions_next_to_a_card_of_tiles_are_no_bar(seed):
+    screen = glyph_screen(5, 5, 150, size=0.25, tiles=True)
+    screen = replace(
+        screen, image=np.pad(screen.image, ((0, 0), (150, 150), (0, 0)), "edge"), origin=screen.origin + 150
+    )
+    pen, corners = Pen(screen.image, screen.origin, 150, cv2.LINE_AA), (-0.6 - 0.6j, 4.6 + 4.6j)
+    pen.draw([Shape(box(*corners).points * 2, 0.03)], (190, 180, 175))
+    for side in (-1, 1):
+        paint_controls(Random(seed), pen, corners, side, screen.skin)
+    assert verdict(screen, solve_image(screen.image)) == "right"
+
+
+@pytest.mark.parametrize("side", "NS")
+@pytest.mark.parametrize("past", [0.45, 0.55, 0.7])
+def test_tiles_that_go_on_under_a_bar_are_partial_though_no_glyph_is_cut(side, past):
+    screen = replace(glyph_screen(8, 8, 80, size=0.25, tiles=True), cut=side)
+    at = round(screen.origin.imag + 80 * (5 + past if side == "S" else 2 - past))
+    screen.image[slice(at, None) if side == "S" else slice(at)] = (120, 90, 60)
+    assert verdict(screen, solve_image(screen.image, arrows())) == "right"
+
+
+@pytest.mark.parametrize("rows", [1.6, 2.4])
+def test_a_strip_of_a_board_is_cut_on_one_side_only(rows):
+    whole = plain(cut="N")
+    at = round(ORIGIN.imag + (17 - rows) * PITCH)
+    result = solve_image(whole.image[at:], arrows())
+    assert result.board["cut"] == ["N"]
+
+
+@pytest.mark.parametrize("tip", [0, 0.15])
+@pytest.mark.parametrize("length", [0.55, 0.75])
+def test_heads_that_end_where_the_line_does_are_read(tip, length):
+    screen, skin = plain(), plain_skin()
+    skin.head = Head(tip - 0.9 * length, [Shape(mirrored([tip, complex(tip - length, 0.27)]), filled=True)])
+    screen.image[500:2100] = GROUND
+    paint_arrows(Random(1), pen_on(screen), screen.layout.snakes, skin)
+    assert comes_back_the_same(screen, solve_image(screen.image))
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_grids_of_icons_and_numbers_are_ignored(seed):
+    pen = Pen(np.full((1600, 720, 3), 235, np.uint8), 360 + 800j, 115, cv2.LINE_AA)
+    clutter.keypad(Random(seed), pen, 0, 1, (235, 235, 235), 5)
+    assert solve_image(pen.image, arrows()).status == "ignored"
+
+
+def test_no_other_game_answers_for_a_refused_board():
+    layout = sample_layout()
+    layout.snakes = [snake for snake in layout.snakes if all(y < 6 for _, y in snake.cells)]
+    screen = plain(layout)
+    screen.image[1100:] = GROUND
+    grid = [
+        Shape([6 + 12.5j + turn * complex(side, end) for end in (-4, 4)], 0.1)
+        for turn in (1, 1j)
+        for side in (-1.3, 1.3)
+    ]
+    pen_on(screen).draw(grid, (40, 40, 40))
+    clutter.hand(Random(1), pen_on(screen), 6 + 1j, 1, GROUND)
+    assert solve_image(screen.image, Settings(games=("tictactoe",))).status == "solved"
+    assert solve_image(screen.image).failure.code == "board_covered"

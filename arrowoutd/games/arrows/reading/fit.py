@@ -1,0 +1,77 @@
+"""Corrects a lattice by what the cell network reads on it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, read_window
+from arrowoutd.games.arrows.reading.ends import look_closely
+from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.games.arrows.reading.interface import find_extent
+from arrowoutd.games.arrows.reading.recognise import is_a_board
+from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.net import sigmoid
+
+MOST_CORRECTIONS = 3
+SPARSE = 60
+"""A board with fewer filled cells says little of its pitch, and costs little to read again."""
+NUDGE = 0.16
+"""Pitches by which each trial of another pitch moves the board's outermost cells."""
+MOST_NUDGES = 3
+AT_EASE, EASIER = 0.15, 0.7
+
+
+def on_its_own_lattice(cells: Cells) -> Extent:
+    """The board, read again for as long as its arrows say that the lattice is off."""
+    extent = _corrected(cells)
+    if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
+        return _corrected(read_cells(cells.picture, lattice))
+    return extent
+
+
+def _corrected(cells: Cells) -> Extent:
+    for corrections in range(MOST_CORRECTIONS + 1):
+        extent = find_extent(look_closely(cells))
+        better, drift = cells.better_lattice(extent.taken)
+        if drift <= MOST_DRIFT * (0.6 if extent.taken.sum() < SPARSE else 1):
+            return replace(extent, cells=replace(extent.cells, lattice=better))
+        if corrections == MOST_CORRECTIONS or (corrections and not is_a_board(extent)):
+            break
+        cells = read_cells(cells.picture, better)
+    return extent
+
+
+def _easier_pitch(extent: Extent) -> Lattice | None:
+    """The network understates large offsets, so nearby pitches are tried for a surer reading."""
+    left, top, right, bottom = extent.box
+    size, lattice = np.array([right - left + 2, bottom - top + 2]), extent.cells.lattice
+    middle = lattice.pixels(((left + right - 1) / 2, (top + bottom - 1) / 2))
+    step = NUDGE / max(2, (size.max() - 3) / 2)
+
+    def read_at(nudges: int) -> Cells:
+        pitch = lattice.mean_pitch * (1 + nudges * step)
+        x, y = (middle - pitch * (size - 1) / 2).tolist()
+        return read_window(extent.cells.picture, Lattice((x, y), (pitch, pitch)), *size.tolist())
+
+    box = extent.cells.logits[top:bottom, left:right]
+    least, best = _unease(replace(extent.cells, logits=box)), None
+    for way in (-1, 1):
+        for nudges in range(1, MOST_NUDGES + 1):
+            if least < AT_EASE:
+                return best
+            tried = read_at(way * nudges)
+            unease = _unease(replace(tried, logits=tried.logits[1:-1, 1:-1]))
+            if unease > least * (1 if best else EASIER):
+                break
+            least, best = unease, tried.lattice
+        if best:
+            break
+    return best
+
+
+def _unease(cells: Cells) -> float:
+    """About how many of the network's answers are wrong, or name something foreign."""
+    kinds = 1 - cells.kinds[..., [ch.EMPTY, ch.ARROW, ch.WALL]].max(axis=2)
+    parts = sigmoid(-np.abs(cells.logits[..., [*range(ch.LINKS.start, ch.LINKS.stop), ch.HEAD]])).sum(axis=2)
+    return float((kinds + parts * cells.arrow).sum())
