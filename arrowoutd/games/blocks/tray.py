@@ -19,6 +19,7 @@ from arrowoutd.vision.picture import Array, Picture
 _DEPTH, _OVERHANG = 9, 3
 """Cells of the board's size to search: away from the board, and past each of its ends."""
 _CLEARANCE = PITCH // 6
+_LEFT_OUT = "a piece lies outside it"
 _CLEAR_REPEAT, _REPEAT_MARGIN = 0.35, 0.2
 
 
@@ -95,7 +96,8 @@ def _row_or_column(picture: Picture, board: Grid, column: Tray) -> Tray:
     length = board.rows + 2 * _OVERHANG
     area = board.part(board.rows if piece.left > board.left else -length, -_OVERHANG, length, length)
     row = _read(Panel(picture, area, board, piece))
-    return row if row.evidence > 1 or len(row.pieces) > len(column.pieces) else column
+    shows_more = row.evidence > 1 or len(row.pieces) > len(column.pieces) or row.doubt == _LEFT_OUT
+    return row if shows_more else column
 
 
 def _read(strip: Strip) -> Tray:
@@ -199,7 +201,7 @@ def _doubts(
     if len(row) < TRAY_SLOTS:
         cell = chosen[row[0]].cell
         yield (
-            "a piece lies outside it",
+            _LEFT_OUT,
             [b for b in plain if b not in chosen and abs(plain[b].cell / cell - 1) < 0.1],
         )
     if len(sure) < TRAY_SLOTS and (trace := strip.trace(row)):
@@ -217,7 +219,7 @@ def _panel_doubts(
         dots = [
             b for b in options for fit in options[b] if fit.is_dot and fit.smallest <= cell <= fit.largest
         ]
-        yield "a piece lies outside it", [blob for blob in dots if blob not in chosen]
+        yield _LEFT_OUT, [blob for blob in dots if blob not in chosen]
 
 
 def _is_plain(options: list[Fit]) -> bool:

@@ -125,7 +125,7 @@ class _Edge:
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        if self._has_slivers():
+        if self._has_slivers() and (self.depth < 1.5 or self._chance_of_a_bar(1) > HINT_OF_A_BAR / 4):
             return self.line + self.outward
         # A bar across snakes would also have cut some.
         least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
@@ -201,7 +201,8 @@ class _Edge:
         """A card's surroundings would show on another side too, and bare ground between the cells."""
         between = np.median(self._strip[0, :: ch.CELL_PIXELS], axis=0)
         around = np.vstack([between, *(edge._colours for edge in others)])
-        return bool(np.linalg.norm(around - self._colours[0], axis=1).min() > UNLIKE / 2)
+        own = np.median(self._colours[: ch.CELL_PIXELS // 2], axis=0)
+        return bool(np.linalg.norm(around - own, axis=1).min() > UNLIKE / 2)
 
     def _has_its_own_border(self, own: Array, others: list["_Edge"]) -> bool:
         """A card or a ruling has such a border on another side too, whole cells further out at most."""

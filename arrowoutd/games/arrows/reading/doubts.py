@@ -12,6 +12,7 @@ from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
+from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
 from arrowoutd.games.arrows.settings import Settings
@@ -46,6 +47,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
         _odd_ones_out(extent),
+        _outsiders(extent),
         _off_the_lattice(extent, survey),
         _too_small_to_read(extent, ink),
         _against_the_ruling(extent),
@@ -194,6 +196,21 @@ def _odd_ones_out(extent: Extent) -> Doubt:
     )
 
 
+def _outsiders(extent: Extent) -> Doubt:
+    """A button that bears an arrow may lie on the lattice, but has its row or column to itself."""
+    spots, taken = np.zeros_like(extent.hidden), extent.taken > 0
+    if extent.is_of_single_cells and len(extent.clear) >= FEW_ARROWS:
+        left, top, right, bottom = extent.box
+        for line in (np.s_[top], np.s_[bottom - 1], np.s_[:, left], np.s_[:, right - 1]):
+            spots[line] |= taken[line] & (taken[line].sum() == 1)
+        known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
+        for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
+            peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
+            unlike = unlikeness(extent.cells, path.cells, peers, 2).min() if peers else 0
+            spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
+    return Doubt("arrow_unclear", "An arrow at the board's edge may be a button", RETAKE, spots)
+
+
 def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
     """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
     spots = np.zeros_like(extent.hidden)
@@ -208,8 +225,12 @@ def _overlooked_twins(extent: Extent) -> Doubt:
     cells, spots = extent.cells, np.zeros_like(extent.hidden)
     unread, play = extent.playfield & (extent.taken == 0) & ~extent.hidden, 2
     if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
-        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0) & extent.within(3)
-        unread &= (hinted | (_alone(extent.foreign) & (cells.arrow > 1e-4))) & ~grown(extent.hidden, 1)
+        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0)
+        unread &= (
+            (hinted | (_alone(extent.foreign) & (cells.arrow > 1e-4)))
+            & extent.within(4)
+            & ~grown(extent.hidden, 1)
+        )
         play = SIZE // 4
     free = np.argwhere(unread)
     y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T

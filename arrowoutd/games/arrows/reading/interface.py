@@ -115,6 +115,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
             + 1.5 * in_toolbar
             + 1.5 * amid_others
             + 2.5 * (in_toolbar and amid_others and distance[y, x].min() >= 3)
+            + 1.5 * (in_toolbar and not adjoins and len(x) == 1 and path.margin < 6)
             + 1.0 * crowded[y, x].all()
             + 1.0 * (gap > UNLIKE)
             + 1.0 * (path.margin < 2)

@@ -63,10 +63,17 @@ class Path:
 def trace_paths(cells: Cells, hidden: Array) -> list[Path]:
     """The paths outside the hidden cells. One that runs into them needs no head."""
     graph = _Graph(cells, hidden)
+    graph.drop_borrowed_heads()
     graph.mend()
     paths = graph.paths()
     _point(cells, [path for path in paths if path.headed])
     return paths
+
+
+def _facing_a_head(cells: Cells, x: Array, y: Array) -> Array:
+    heads, ways = cells.logits[..., ch.HEAD], cells.logits[y, x, ch.DIRECTION].argmax(axis=1)
+    u, v = np.clip(np.column_stack([x, y]) + np.array(STEPS)[ways], 0, np.array(heads.shape[::-1]) - 1).T
+    return np.asarray((heads[v, u] > 0) & (cells.logits[v, u, ch.DIRECTION].argmax(axis=1) == (ways + 4) % 8))
 
 
 class _Graph:
@@ -86,6 +93,7 @@ class _Graph:
         self.cells: list[Cell] = list(zip(x.tolist(), y.tolist(), strict=True))
         self.odds: list[float] = odds[y, x].tolist()
         self.heads: list[float] = cells.logits[y, x, ch.HEAD].tolist()
+        self.facing: list[bool] = _facing_a_head(cells, x, y).tolist()
         beyond = np.pad(hidden, 1)[np.add.outer(y, [0, 1, 2, 1]), np.add.outer(x, [1, 2, 1, 0])]
         self.leaves: list[float] = np.where(beyond, links[y, x], -np.inf).max(axis=1).tolist()
         self.joined: list[list[int]] = [[] for _ in self.cells]
@@ -152,6 +160,14 @@ class _Graph:
             if self.doubtful[link] < MOST_OVERRULED and self._price_of_flip(link) < 0:
                 self._flip(link)
                 self.doubtful[link] *= -1
+
+    def drop_borrowed_heads(self) -> None:
+        """A tail that a neighbour's pointer touches looks like a head that faces the neighbour."""
+        for end, joined in enumerate(self.joined):
+            if self.facing[end] and self.heads[end] > 0 and len(joined) == 1:
+                other = self._group(end)[-1]
+                if self.heads[other] > DOUBTFUL and not self.facing[other]:
+                    self.heads[end] = 0
 
     def paths(self) -> list[Path]:
         owner: dict[int, Path] = {}

@@ -33,7 +33,7 @@ def is_a_board(extent: Extent) -> bool:
     if len(extent.clear) >= FEW_ARROWS:
         return True
     in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
-    # Three like arrows that point different ways, with nothing else among them, are no app's furniture.
+    # Sure arrows that point three ways, with nothing else among them, are no app's furniture.
     sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
     if (
         in_the_middle

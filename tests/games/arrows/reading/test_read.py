@@ -333,3 +333,13 @@ def test_no_other_game_answers_for_a_refused_board():
     clutter.hand(Random(1), pen_on(screen), 6 + 1j, 1, GROUND)
     assert solve_image(screen.image, Settings(games=("tictactoe",))).status == "solved"
     assert solve_image(screen.image).failure.code == "board_covered"
+
+
+@pytest.mark.parametrize("tiles", [False, True])
+@pytest.mark.parametrize("side", [4, 8])
+def test_a_back_button_on_the_lattice_next_to_the_board_is_never_tapped(side, tiles):
+    screen = glyph_screen(side, side, 90, size=0.28, tiles=tiles)
+    pen, at = Pen(screen.image, screen.origin, 90, cv2.LINE_AA), complex(1, side)
+    pen.draw([disc(at, 0.42)], (200, 120, 30))
+    pen.draw(placed(screen.skin.glyph, at, -1), (255, 255, 255))
+    assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
