@@ -158,7 +158,7 @@ class _Edge:
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
-        if self.depth > (1.15 if self.whole.is_of_single_cells else 1.05):
+        if self.depth > (1.1 if self.whole.is_of_single_cells else 1.05):
             return False  # the next line's centres are in sight, and an arrow would show there
         # Had there been another line, some body would likely cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]

@@ -5,7 +5,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.doubts import Doubt
+from arrowoutd.games.arrows.reading.doubt import Doubt
 from arrowoutd.games.arrows.reading.extent import Extent
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.vision import draw

@@ -1,41 +1,23 @@
 """The checks that stand between a reading and an answer."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.choice import ALIKE
-from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, colour_gaps, grown
+from arrowoutd.games.arrows.reading import strays
+from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
+from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
+from arrowoutd.games.arrows.reading.extent import Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
-from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
-from arrowoutd.games.arrows.reading.ruling import PLAIN
-from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
+from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
 
-RETAKE = "Zoom in or take the screenshot again. If it is read no better, type the board into a board file."
-WAIT = "Wait until the board is still and uncovered, and take the screenshot again."
-MOST_STRAYS = 12
-MOST_COMPARED = 40
 MOST_FAINT = 40
-MAYBE_BURIED = -0.5
-BEYOND_DOUBT = 8.0
+MAYBE_BURIED, SURELY_BURIED = -0.5, 2.5
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
-
-
-@dataclass(frozen=True)
-class Doubt:
-    code: str
-    what: str
-    advice: str
-    spots: Array
-    """The cells in question, as a mask."""
 
 
 def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) -> list[Doubt]:
@@ -46,12 +28,12 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unclear_arrows(extent, settings),
         _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
-        _odd_ones_out(extent),
-        _outsiders(extent),
-        _off_the_lattice(extent, survey),
-        _too_small_to_read(extent, ink),
-        _against_the_ruling(extent),
-        _overlooked_twins(extent),
+        strays.odd_ones_out(extent),
+        strays.outsiders(extent),
+        strays.off_the_lattice(extent, survey),
+        strays.too_small_to_read(extent, ink),
+        strays.against_the_ruling(extent),
+        strays.overlooked_twins(extent),
     )
     return [doubt for doubt in doubts if doubt.spots.any()]
 
@@ -65,26 +47,33 @@ def _rays(extent: Extent) -> Array:
     return rays > 0
 
 
-def _alone(mask: Array) -> Array:
-    return np.asarray(mask & (cv2.boxFilter(mask.astype(np.uint8), -1, (5, 5), normalize=False) == 1))
-
-
 def _covered(extent: Extent) -> Doubt:
     unknown = extent.cells.unexplained & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    spots |= _alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    spots |= alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
     spots |= foreign & _led_into(extent, -2.5)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
-    buried = (extent.cells.logits[..., ch.BURIED] > MAYBE_BURIED) & ~grown(extent.hidden, 1)
-    spots |= buried & grown(extent.taken, 2) & (extent.taken == 0)
+    spots |= _buried(extent)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
         "or an element such as a portal that these rules don't cover"
     )
     return Doubt("board_covered", what, WAIT, spots)
+
+
+def _buried(extent: Extent) -> Array:
+    """The cells beside the arrows where a hand or a pop-up may hide more."""
+    cells, evidence = extent.cells, extent.cells.logits[..., ch.BURIED]
+    least = np.where(grown(cells.foreign > 0.3, 2), MAYBE_BURIED, SURELY_BURIED)
+    # A wide pop-up cuts the board as a bar does.
+    no_bar = (evidence > SURELY_BURIED) & (cells.logits[..., ch.UNDER_BAR] < -1) & (cells.depths > NEAR_EDGE)
+    near = np.where(
+        grown(extent.hidden, 1), no_bar & grown(extent.taken, 3), (evidence > least) & grown(extent.taken, 2)
+    )
+    return np.asarray(near & (extent.taken == 0))
 
 
 def _led_into(extent: Extent, least: float) -> Array:
@@ -163,125 +152,3 @@ def _unexplained_ink(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
         f"and arrows.max_unexplained_ink is {settings.max_unexplained_ink}"
     )
     return Doubt("unexplained_ink", what, RETAKE, excess[1:-1, 1:-1] > settings.max_unexplained_ink)
-
-
-def _odd_ones_out(extent: Extent) -> Doubt:
-    """A word that passed for a glyph is unlike the others, and so are a few heads on a false lattice."""
-    spots, arrows = np.zeros_like(extent.hidden), [path for path in extent.paths if path.headed]
-    one_cell = extent.is_of_single_cells
-    if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
-        heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
-        # The middle alone is compared too, as a hinted arrow has a ring around it.
-        unlike = np.min(
-            [unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, MIDDLE)], axis=(0, 2)
-        )
-        peers = sorts[:, None] == sorts
-        if one_cell and len(heads) > 3:
-            # Two buttons may be like each other, so the most typical glyph judges.
-            judges = np.where(peers, (unlike * peers).sum(axis=1), np.inf).argmin(axis=1)
-            likest = unlike[range(len(heads)), judges]
-        else:
-            likest = np.where(peers.sum(axis=1) > 1, (unlike + np.eye(len(heads))).min(axis=1), 0)
-        x, y = np.array(heads).T
-        odd = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
-        is_a_hint = odd.sum() == 1 and len(heads) > 2 and arrows[odd.argmax()].margin > BEYOND_DOUBT
-        spots[y, x] = odd & ~is_a_hint
-    snakes = [path for path in extent.clear if len(path.cells) > 1]
-    singles = extent.rare_singles
-    if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
-        for single, gap in zip(singles, colour_gaps(extent.cells, singles, snakes), strict=True):
-            spots[single.cells[0][::-1]] = gap > 2 * UNLIKE
-    return Doubt(
-        "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
-    )
-
-
-def _outsiders(extent: Extent) -> Doubt:
-    """A button that bears an arrow may lie on the lattice, but has its row or column to itself."""
-    spots, taken = np.zeros_like(extent.hidden), extent.taken > 0
-    if extent.is_of_single_cells and len(extent.clear) >= FEW_ARROWS:
-        left, top, right, bottom = extent.box
-        for line in (np.s_[top], np.s_[bottom - 1], np.s_[:, left], np.s_[:, right - 1]):
-            spots[line] |= taken[line] & (taken[line].sum() == 1)
-        known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
-        for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
-            peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
-            unlike = unlikeness(extent.cells, path.cells, peers, 2).min() if peers else 0
-            spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
-    return Doubt("arrow_unclear", "An arrow at the board's edge may be a button", RETAKE, spots)
-
-
-def _too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
-    """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
-    spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) <= 3:
-        explained = grown(extent.taken | (extent.cells.kinds[..., ch.EMPTY] < 0.5), 1) | extent.hidden
-        spots = ink.specks(extent.taken) & extent.playfield & ~explained
-    return Doubt("unexplained_ink", "A mark apart from the arrows was not read", RETAKE, spots)
-
-
-def _overlooked_twins(extent: Extent) -> Doubt:
-    """A thin glyph can pass for a dot, and a stray head for a button, but each is the twin of the others."""
-    cells, spots = extent.cells, np.zeros_like(extent.hidden)
-    unread, play = extent.playfield & (extent.taken == 0) & ~extent.hidden, 2
-    if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
-        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0)
-        unread &= (
-            (hinted | (_alone(extent.foreign) & (cells.arrow > 1e-4)))
-            & extent.within(4)
-            & ~grown(extent.hidden, 1)
-        )
-        play = SIZE // 4
-    free = np.argwhere(unread)
-    y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T
-    if asked := np.column_stack([x, y]).tolist():
-        heads = spread([path.cells[0] for path in extent.clear])
-        spots[y, x] = unlikeness(cells, asked, heads, play).min(axis=(1, 2)) < 0.12
-    return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
-
-
-def _against_the_ruling(extent: Extent) -> Doubt:
-    """A few arrows may fit a coarser lattice by chance, but the board's own dots or lines do not."""
-    spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) < FEW_ARROWS:
-        lattice, head, (pitch, strength, _) = extent.cells.lattice, extent.clear[0].cells[0], extent.ruling
-        ratio = max(lattice.mean_pitch / pitch, pitch / lattice.mean_pitch)
-        spots[head[::-1]] = strength > PLAIN and ratio < 4.5 and abs(ratio - round(ratio)) > 0.13
-    return Doubt("arrow_unclear", "The arrows as read do not fit the board's dots or lines", RETAKE, spots)
-
-
-def _off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
-    """Heads that the reading lacks: where the scout saw some, and in foreign things near a small board.
-
-    A few arrows may fit a false lattice by chance, and then the others look foreign.
-    """
-    cells, spots = extent.cells, np.zeros_like(extent.hidden)
-    unread = extent.playfield & (extent.taken == 0) & ~extent.hidden
-    x, y = cells.nearest(survey.nodes[:, :2])
-    few = len(extent.paths) < FEW_ARROWS
-    alike = np.abs(np.log(survey.nodes[:, PITCH] / cells.lattice.mean_pitch)) < ALIKE
-    stray = survey.nodes[
-        (unread & ~grown(extent.taken, 1))[y, x] & (survey.nodes[:, WEIGHT] > 0.4) & (alike | few)
-    ]
-    stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
-    places, pitches = stray[:, :2], stray[:, PITCH]
-    if few:
-        odd = np.argwhere(unread & cells.unexplained)[:, ::-1]
-        distance = cv2.distanceTransform(1 - extent.taken, cv2.DIST_C, 3)[odd[:, 1], odd[:, 0]]
-        thirds = (np.argwhere(np.ones((3, 3))) - 1) / 3
-        around = cells.lattice.pixels((odd[np.argsort(distance)[:MOST_STRAYS], None] + thirds).reshape(-1, 2))
-        places, pitches = (
-            np.vstack([places, around]),
-            np.append(pitches, [cells.lattice.mean_pitch] * len(around)),
-        )
-    chances = head_chances(cells.picture, places, pitches) if len(places) else np.zeros(0)
-    likely = np.argsort(-chances)[: min(MOST_STRAYS, np.count_nonzero(chances > (0.2 if few else 0.97)))]
-    if len(likely):  # hearts and speakers pass for heads too, but not for this game's
-        heads, places = spread([path.cells[0] for path in extent.clear])[:8], places[likely]
-        unlike = unlikeness(cells, cells.lattice.cells(places).tolist(), heads, SIZE // 4).min(axis=(1, 2))
-        most = np.where(chances[likely] > 0.9, 0.45 if len(heads) < 3 else 0.3, 0.12)
-        x, y = cells.nearest(places[unlike < most])
-        spots[y, x] = True
-    if not few and spots.sum() < 3:  # a button or two may bear arrows
-        spots &= extent.within(1)
-    return Doubt("unexplained_ink", "There seem to be more arrows, off the board's lattice", WAIT, spots)

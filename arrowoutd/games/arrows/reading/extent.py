@@ -91,6 +91,10 @@ def grown(mask: Array, by: int) -> Array:
     return cv2.dilate(mask.astype(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0
 
 
+def alone(mask: Array) -> Array:
+    return np.asarray(mask & (cv2.boxFilter(mask.astype(np.uint8), -1, (5, 5), normalize=False) == 1))
+
+
 def colour_gaps(cells: Cells, paths: list[Path], arrows: list[Path]) -> Array:
     """For each path, how far its colour is from that of the likest arrow."""
     ours, theirs = (

@@ -12,7 +12,8 @@ from arrowoutd.games.arrows.reading.cells import Cells, read_cells
 from arrowoutd.games.arrows.reading.choice import CROWD, likely_lattices
 from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
-from arrowoutd.games.arrows.reading.doubts import RETAKE, Doubt, find_doubts
+from arrowoutd.games.arrows.reading.doubt import RETAKE, Doubt
+from arrowoutd.games.arrows.reading.doubts import find_doubts
 from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
