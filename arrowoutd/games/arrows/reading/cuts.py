@@ -21,6 +21,8 @@ HINT_OF_A_BAR, LIKELY_A_BAR, SURELY_A_BAR = 0.015, 0.6, 0.92
 UNCLEAR = 4.5
 FULL = 0.8
 """A board that fills more of its box has not been played far."""
+OFF_CENTRE = 6.0
+"""With this many pitches more room on the far side, the board was dragged or the picture cropped."""
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
 TALLEST_SCREEN = 2.7
@@ -164,7 +166,7 @@ class _Edge:
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         chance = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum())
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
-        unlikely = chance < (0.02 if lopsided < 0.6 else 0.0003)
+        unlikely = lopsided < OFF_CENTRE and chance < (0.02 if lopsided < 0.6 else 0.0003)
         # Games centre their boards across the screen, and the far columns may have been cleared.
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
