@@ -79,7 +79,7 @@ def scout_batches(rng: Random, pool: Pool, deck: Deck, size: int = 24) -> Iterat
     kept = [_thumbnail(rng, pool, boards, others) for _ in range(KEPT_THUMBNAILS)]
     while True:
         for k in rng.sample(range(KEPT_THUMBNAILS), size // 3):
-            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.most
+            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.MOST
         images, *truth = zip(*(kept[k] for k in deck.draw(size)), strict=True)
         planes = [np.stack([recoloured(rng, image) for image in images]), *map(np.stack, truth)]
         turns = rng.randrange(4)

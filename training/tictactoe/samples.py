@@ -68,15 +68,6 @@ def random_sheet(dice: Dice) -> Sheet:
     return sheet
 
 
-def sheet_of_pieces(dice: Dice) -> Sheet:
-    """For the close-up network, which sees only boards, and errs most on white ones."""
-    if dice.chance(0.3):
-        return boards.disc_board(dice, 2 * PITCH, Layout(random_cells(dice)), pale=0.7)
-    while not ((sheet := random_sheet(dice)).is_board or dice.chance(0.4)):
-        pass
-    return sheet
-
-
 def finder_sample(sheet: Sheet, behind: Sheet) -> tuple[Array, bool, Array]:
     dice = sheet.dice
     octaves = (

@@ -100,9 +100,9 @@ def render(folder: Path, count: int, seed: int) -> None:
         finder[index] = samples.finder_sample(sheet, behind)
         reader[index] = samples.reader_sample(sheet)
         behind = behind if sheet.is_board else sheet
-    pieces, dice = stored("pieces", samples.PIECES_SAMPLE, count * 22 // 15), Dice(seed)
+    pieces, dice = stored("pieces", samples.PIECES_SAMPLE, count), Dice(seed)
     for index in range(len(pieces)):
-        pieces[index] = samples.pieces_sample(samples.sheet_of_pieces(dice))
+        pieces[index] = samples.pieces_sample(samples.random_sheet(dice))
 
 
 def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]]]:
@@ -132,8 +132,8 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
 
 def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
     rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
-    # Drawn often, discs that don't show teach the network to imagine others.
-    deck = Deck(len(known), rng, least=0.5, most=1.5)
+    # With milder mining the network answers more often, but also wrongly more often.
+    deck = Deck(len(known), rng)
 
     def drawn() -> Iterator[tuple[Array, Array]]:
         while True:
@@ -200,7 +200,7 @@ def main() -> None:
     parser.add_argument("stages", nargs="*", default=["render", "finder", "reader", "pieces"])
     parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-tictactoe")
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
-    parser.add_argument("--sheets", type=int, default=150_000, help="160 kB of disk each")
+    parser.add_argument("--sheets", type=int, default=150_000, help="130 kB of disk each")
     parser.add_argument("--finder-steps", type=int, default=14_000)
     parser.add_argument("--reader-steps", type=int, default=22_000)
     parser.add_argument("--pieces-steps", type=int, default=30_000)

@@ -17,7 +17,7 @@ _LEAST_MARGIN = 0.25
 """Cells between the picture's edge and each cell's centre."""
 _GREY, _SURE_ON_GREY = 0.15, 0.95
 """On a cell with less saturation than the first, a white disc hardly shows."""
-_MURKY, _CLIPPED, _BEYOND_DOUBT = 90, 245, 0.985
+_MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _WHITE, _MOST_WHITE = 254, 0.8
 _SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
 _CONCEIVABLE = 1e-4

@@ -184,7 +184,9 @@ def test_a_block_wrapped_onto_a_panel_s_next_line_is_not_left_out(second):
     screenshot = shot(skin=LIGHT, extras=["side panel"], slots=[SLOTS[0], second, ["#"]])
     image, x = screenshot.image, round(screenshot.piece_centres[2][0])
     image[:, x - 30 : x + 30] = np.roll(image[:, x - 30 : x + 30], 120, axis=0)
-    assert answer(image).failure.code == "blocks_doubtful_tray"
+    result = answer(image)
+    # One piece in doubt is too little to tell the screen from another game's.
+    assert result.failure.code == "blocks_doubtful_tray" if second else not result.answered
 
 
 def test_a_slot_s_thick_shadow_is_not_part_of_the_piece_in_it():

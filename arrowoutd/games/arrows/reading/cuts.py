@@ -203,8 +203,8 @@ class _Edge:
         """A card's surroundings would show on another side too, and bare ground between the cells."""
         between = np.median(self._strip[0, :: ch.CELL_PIXELS], axis=0)
         around = np.vstack([between, *(edge._colours for edge in others)])
-        own = np.median(self._colours[: ch.CELL_PIXELS // 2], axis=0)
-        return bool(np.linalg.norm(around - own, axis=1).min() > UNLIKE / 2)
+        own = self._colours[: ch.CELL_PIXELS // 2, None]
+        return bool(np.linalg.norm(around - own, axis=2).min() > UNLIKE / 2)
 
     def _has_its_own_border(self, own: Array, others: list["_Edge"]) -> bool:
         """A card or a ruling has such a border on another side too, whole cells further out at most."""

@@ -69,7 +69,9 @@ def _buried(extent: Extent) -> Array:
     cells, evidence = extent.cells, extent.cells.logits[..., ch.BURIED]
     least = np.where(grown(cells.foreign > 0.3, 2), MAYBE_BURIED, SURELY_BURIED)
     # A wide pop-up cuts the board as a bar does.
-    no_bar = (evidence > SURELY_BURIED) & (cells.logits[..., ch.UNDER_BAR] < -1) & (cells.depths > NEAR_EDGE)
+    no_bar = (evidence > SURELY_BURIED + np.maximum(cells.logits[..., ch.UNDER_BAR], 0)) & (
+        cells.depths > NEAR_EDGE
+    )
     near = np.where(
         grown(extent.hidden, 1), no_bar & grown(extent.taken, 3), (evidence > least) & grown(extent.taken, 2)
     )
