@@ -182,7 +182,7 @@ def test_two_single_blocks_in_a_side_panel_are_not_one():
 @pytest.mark.parametrize("second", [SLOTS[1], None])
 def test_a_block_wrapped_onto_a_panel_s_next_line_is_not_left_out(second):
     screenshot = shot(skin=LIGHT, extras=["side panel"], slots=[SLOTS[0], second, ["#"]])
-    image, x = screenshot.image, round(screenshot.piece_centres[2][0])
+    image, x = screenshot.image, round(screenshot.piece_centres[-1][0])
     image[:, x - 30 : x + 30] = np.roll(image[:, x - 30 : x + 30], 120, axis=0)
     result = answer(image)
     # One piece in doubt is too little to tell the screen from another game's.
