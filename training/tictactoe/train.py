@@ -132,7 +132,6 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
 
 def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
     rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
-    # With milder mining the network answers more often, but also wrongly more often.
     deck = Deck(len(known), rng)
 
     def drawn() -> Iterator[tuple[Array, Array]]:
