@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, probe
+from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, PROBE, probe
 from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import CLEAR, grown, in_toolbars
 from arrowoutd.games.arrows.reading.ruling import FAINT, PLAIN, ruling_around
@@ -23,6 +23,8 @@ CROWD = 30.0
 FAINTEST = 0.3
 FEW_NODES = 30
 MOST_CHECKED = 40
+LAST_HEADS = 2
+"""When all else fails, this many heads are each tried at the pitch that the scout gave them."""
 
 
 class Proposal(NamedTuple):
@@ -36,11 +38,11 @@ class Proposal(NamedTuple):
 def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
     """The lattices on which a small window shows arrows and little else, the cleanest first."""
     rated: list[tuple[float, Lattice]] = []
-    tried: list[Lattice] = []
+    tried: list[tuple[Lattice, Point | None]] = []
     for lattice, centre, count, is_ruled in _proposals(picture, nodes):
-        if any(lattice.is_like(other, centre) for other in tried):
+        if any(lattice.is_like(other, centre) and _is_near(other, place, centre) for other, place in tried):
             continue
-        tried.append(lattice)
+        tried.append((lattice, centre))
         cells = probe(picture, lattice, centre)
         # Marks that sit off the middle of their tiles put every node a little to one side.
         offsets = cells.logits[cells.arrow > 0.9, ch.OFFSET]
@@ -55,6 +57,7 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
         quality = sure.sum() / (sure.sum() + unsure.sum())
         if quality < 0.35 or (heads < 3 and (cells.foreign > 0.5).mean() > 0.3):
             continue
+        tried[-1] = (tried[-1][0], None)
         better, drift = cells.better_lattice()
         # A window knows the lattice better than the scout only if it holds the whole board.
         whole = sure.sum() == sure[1:-1, 1:-1].sum() and count < FEW_NODES
@@ -65,6 +68,11 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
             # Where the scout is unsure of the pitch, the true lattice is the one that takes in most heads.
             rated.append((quality - 1.5 / (2 + heads) - 0.01 * len(rated) + 0.6 * is_ruled, lattice))
     yield from (lattice for _, lattice in sorted(rated, key=lambda pair: -pair[0]))
+
+
+def _is_near(lattice: Lattice, tried: Point | None, place: Point) -> bool:
+    """A lattice that failed gets another try where the window would show other cells. None is everywhere."""
+    return tried is None or bool(np.abs(lattice.cells(tried) - lattice.cells(place)).max() < PROBE / 2 - 1)
 
 
 def _proposals(picture: Picture, nodes: Array) -> Iterator[Proposal]:
@@ -89,6 +97,8 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[Proposal]:
     for group in _by_pitch(nodes[(alike & close).any(axis=1)], FAINTEST):
         yield from _fitted(group, FAINTEST)
     yield from _through_glyphs(in_playfield)
+    for x, y, _, pitch in in_playfield[:LAST_HEADS].tolist():
+        yield Proposal(Lattice((x, y), (pitch, pitch)), (x, y), 1)
 
 
 def _by_pitch(nodes: Array, least: float) -> Iterator[Array]:

@@ -21,6 +21,8 @@ FEW_ARROWS = 8
 """Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
+SURE = 3.9
+"""The margin of an arrow that is read with a confidence of 0.98."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,15 @@ class Extent:
     @cached_property
     def clear(self) -> list[Path]:
         return [path for path in self.paths if path.headed and path.margin > CLEAR]
+
+    @cached_property
+    def sure(self) -> list[Path]:
+        return [path for path in self.clear if path.margin > SURE]
+
+    @property
+    def is_ample(self) -> bool:
+        """Whether the sure arrows are too many, or too long, to have fitted the lattice by chance."""
+        return sum(len(path.cells) + 1 for path in self.sure) >= 2 * FEW_ARROWS
 
 
 def mask_of(paths: list[Path], shape: tuple[int, ...]) -> Array:

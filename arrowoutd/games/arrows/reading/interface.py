@@ -17,6 +17,7 @@ from arrowoutd.games.arrows.reading.extent import (
 )
 from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
+from arrowoutd.games.arrows.reading.runs import with_runs_followed
 from arrowoutd.vision.picture import Array
 
 MOST_OUTLINES = 60
@@ -27,7 +28,7 @@ INTERFACE = 2.0
 
 def find_extent(cells: Cells) -> Extent:
     """The board as if it were all in sight."""
-    hidden = np.zeros(cells.arrow.shape, bool)
+    cells, hidden = with_runs_followed(cells), np.zeros(cells.arrow.shape, bool)
     everything = Extent(cells, trace_paths(cells, hidden), [], hidden)
     if not everything.clear:
         return Extent(cells, [], [], hidden)

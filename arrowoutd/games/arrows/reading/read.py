@@ -19,7 +19,7 @@ from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mas
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
-from arrowoutd.games.arrows.reading.recognise import is_a_board, is_surely_arrows, is_worth_a_report
+from arrowoutd.games.arrows.reading.recognise import is_a_board, is_worth_a_report
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
@@ -58,10 +58,25 @@ class Attempt:
             (self.extent.foreign & self.extent.playfield).any()
         )
 
+    @property
+    def is_in_pieces(self) -> bool:
+        """Doubts all over it are the mark of a false lattice."""
+        return sum(int(doubt.spots.sum()) for doubt in self.doubts) > max(
+            FEW_ARROWS, len(self.extent.clear) / 2
+        )
+
+    @property
+    def ends_the_search(self) -> bool:
+        if self.is_settled and not self.leaves_things_out:
+            return True
+        return len(self.extent.clear) >= PROOF_OF_LATTICE and not self.is_in_pieces
+
     def improves_on(self, earlier: "Attempt") -> bool:
         """A second lattice must not win by seeing less of what troubled the first."""
         if earlier.is_settled:
             is_better = self.is_settled and _takes_in_what_was_foreign(self.extent, earlier.extent)
+        elif earlier.is_in_pieces:
+            is_better = not self.is_in_pieces
         else:
             is_better = self.is_settled or (bool(earlier.doubts) and not self.doubts)
         return is_better and _sees_all_of(self, earlier)
@@ -84,7 +99,7 @@ def read(picture: Picture, settings: Settings) -> Reading[Board]:
         if attempt := _attempt(read_cells(picture, lattice), seen, settings):
             if best is None or attempt.improves_on(best):
                 best = attempt
-            if (best.is_settled and not best.leaves_things_out) or len(best.extent.clear) >= PROOF_OF_LATTICE:
+            if best.ends_the_search:
                 break
     if best is None:
         if seen.too_fine and seen.too_fine < settings.min_pitch:
@@ -114,10 +129,13 @@ def _board_area(picture: Picture, settings: Settings) -> tuple[Picture, Cell]:
 
 
 def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
-    extent = in_sight(on_its_own_lattice(cells))
+    whole = on_its_own_lattice(cells)
+    extent = in_sight(whole)
     if not (attempt := _checked(extent, seen, settings)):
         return None
-    shaky = [path for path in extent.paths if path.margin < SECOND_LOOK]
+    # An icon that passed for an arrow may be all that makes the board seem to run off the screen.
+    lone = [path for path in whole.paths if len(path.cells) == 1] if extent.cut else []
+    shaky = [path for path in extent.paths + lone if path.margin < SECOND_LOOK]
     if not (shaky or attempt.doubts) or len(shaky) > MOST_SECOND_LOOKS:
         return attempt
     spots = grown(
@@ -159,14 +177,14 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     if not doubts:
         board = _board(extent, corner)
         debug = partial(_paint_with_cycle, attempt, board, settings)
-        return Reading(board, debug, proven=is_surely_arrows(extent))
+        return Reading(board, debug, proven=extent.is_ample)
     if not is_worth_a_report(extent):
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner
     x, y = places[len(places) // 2]
     message = f"{doubts[0].what}. See the rings in the debug image, as at pixel ({x:.0f}, {y:.0f})."
     debug = partial(paint_reading, extent, attempt.ink, doubts)
-    raise Refusal(doubts[0].code, message, doubts[0].advice, debug, proven=is_surely_arrows(extent))
+    raise Refusal(doubts[0].code, message, doubts[0].advice, debug, proven=extent.is_ample)
 
 
 def _paint_with_cycle(attempt: Attempt, board: Board, settings: Settings) -> Image:

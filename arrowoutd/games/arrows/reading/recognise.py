@@ -11,8 +11,6 @@ from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.vision.lattice import MOST_STRETCH
 
-SURE_MARGIN = 3.9
-"""The margin of an arrow that is read with a confidence of 0.98."""
 MOST_UNLIKE = 0.15
 
 
@@ -34,10 +32,9 @@ def is_a_board(extent: Extent) -> bool:
         return True
     in_the_middle = top < 0.8 * rows and bottom > 0.2 * rows
     # Sure arrows that point three ways, with nothing else among them, are no app's furniture.
-    sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
     if (
         in_the_middle
-        and len({path.direction for path in sure}) >= 3
+        and len({path.direction for path in extent.sure}) >= 3
         and not (foreign & extent.within()).any()
     ):
         return True
@@ -51,15 +48,10 @@ def is_a_board(extent: Extent) -> bool:
     )
 
 
-def is_surely_arrows(extent: Extent) -> bool:
-    """Whether no other game's picture would have shown this much."""
-    return sum(len(path.cells) + 1 for path in extent.clear if path.margin > SURE_MARGIN) >= 2 * FEW_ARROWS
-
-
 def is_worth_a_report(extent: Extent) -> bool:
     """For a doubtful reading. Icons, gems and digits may each pass for an arrow, but not for the same one."""
-    sure = [path for path in extent.clear if path.margin > SURE_MARGIN]
-    if len(extent.clear) < 3 or len(sure) < max(2, 0.25 * len(extent.paths) * (len(sure) < 2 * FEW_ARROWS)):
+    sure = len(extent.sure)
+    if len(extent.clear) < 3 or sure < max(2, 0.25 * len(extent.paths) * (sure < 2 * FEW_ARROWS)):
         return False
     if extent.taken.sum() > 1.5 * len(extent.paths):
         return True

@@ -97,7 +97,7 @@ def overlooked_twins(extent: Extent) -> Doubt:
 def against_the_ruling(extent: Extent) -> Doubt:
     """A few arrows may fit a coarser lattice by chance, but the board's own dots or lines do not."""
     spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) < FEW_ARROWS:
+    if len(extent.paths) < FEW_ARROWS and not (extent.is_ample and len(extent.sure) > 3):
         lattice, head, (pitch, strength, _) = extent.cells.lattice, extent.clear[0].cells[0], extent.ruling
         ratio = max(lattice.mean_pitch / pitch, pitch / lattice.mean_pitch)
         spots[head[::-1]] = strength > PLAIN and ratio < 4.5 and abs(ratio - round(ratio)) > 0.13

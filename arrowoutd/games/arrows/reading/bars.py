@@ -1,0 +1,86 @@
+"""The signs that a board goes on under a toolbar."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.reading.edge import FLAT, Edge
+from arrowoutd.games.arrows.reading.extent import UNLIKE
+from arrowoutd.vision.net import sigmoid
+from arrowoutd.vision.picture import Array
+
+HINT_OF_A_BAR, LIKELY_A_BAR, SURELY_A_BAR = 0.015, 0.6, 0.92
+
+
+def chance_of_a_bar(edge: Edge, beyond: int) -> float:
+    """That the board goes on under a bar, so many lines past its outermost."""
+    logits = edge.whole.cells.logits[..., ch.UNDER_BAR].take(edge.line + beyond * edge.outward, 1 - edge.axis)
+    return float(sigmoid(logits[edge.span]).mean())
+
+
+def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
+    """To the network, a bar that begins right at a line of single cells looks like a card's edge."""
+    span = edge.span
+    if not edge.whole.is_of_single_cells or edge.depth < 1.5 or span.stop - span.start < 3:
+        return False
+    beyond = edge.whole.cells.foreign.take(edge.line + edge.outward, 1 - edge.axis)
+    # Buttons often lie next to a whole board, but one that runs off another side is zoomed in.
+    if other_cuts and (beyond[span] > 0.5).mean() > (0.3 if other_cuts == 1 else 0):
+        return True
+    own = edge.borders[(edge.borders > 0.15) & (edge.borders < 0.72)]
+    has_signs = beyond[max(span.start - 1, 0) : span.stop + 1].max() > 0.4
+    if not len(own) or not (has_signs or chance_of_a_bar(edge, 1) > HINT_OF_A_BAR):
+        return False
+    others = [other for other in edges if other is not edge]
+    return _has_its_own_colour(edge, others) or (bool(has_signs) and _has_its_own_border(edge, own, others))
+
+
+def _has_its_own_colour(edge: Edge, others: Sequence[Edge]) -> bool:
+    """A card's surroundings would show on another side too, and bare ground between the cells."""
+    between = np.median(edge.strip[0, :: ch.CELL_PIXELS], axis=0)
+    around = np.vstack([between, *(other.colours for other in others)])
+    own = edge.colours[: ch.CELL_PIXELS // 2, None]
+    return bool(np.linalg.norm(around - own, axis=2).min() > UNLIKE / 2)
+
+
+def _has_its_own_border(edge: Edge, own: Array, others: Sequence[Edge]) -> bool:
+    """A card or a ruling has such a border on another side too, whole cells further out at most."""
+    nearest = [other.borders[other.borders > 0.25][:2] for other in others]
+    apart = own[:, None] - np.concatenate([-edge.borders[edge.borders < 0], *nearest])
+    return not (np.abs(apart - apart.round()) < 0.1).any()
+
+
+def has_slivers(edge: Edge) -> bool:
+    """Whether the next line's cells begin just as the board's own do, the rest being under a bar."""
+    beyond = edge.cells_of(edge.line + edge.outward)
+    if np.ptp(beyond[:, 1:7, :, 1], axis=(1, 2)).max() < FLAT:
+        return False
+    span, taken = edge.span, edge.whole.taken
+    lines = [
+        k
+        for k in range(edge.line, edge.line - 3 * edge.outward, -edge.outward)
+        if 0 <= k < taken.shape[1 - edge.axis]
+    ]
+    known = np.concatenate([edge.cells_of(k)[taken.take(k, 1 - edge.axis)[span] > 0] for k in lines])
+    known = known[:: 1 + len(known) // 48]
+    spread = float(np.square([cv2.meanStdDev(cell)[1] for cell in known]).sum()) / len(known)
+    found = np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (1, 3, 5)], axis=0)
+    if found.sum() >= 2:  # an empty slot ends as the board's own cells do, too
+        found &= ~np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (11, 13)], axis=0)
+    if not edge.whole.is_of_single_cells:  # the tips of snakes reach into the next line
+        for path in edge.whole.paths:
+            if path.headed and edge.side in path.direction and path.cells[0][edge.axis] == edge.line:
+                found[path.cells[0][1 - edge.axis] - span.start] = False
+    return bool(found.sum() >= 2)
+
+
+def _alike(cells: Array, known: Array, strip: slice, spread: float) -> Array:
+    """Which cells have, in those pixel rows, a pattern that one of the known cells has."""
+    variety = known[:, strip].var(axis=2).sum(axis=2).mean(axis=1)
+    telling = variety > 0.25 * spread
+    ours, theirs = (group[:, strip].reshape(len(group), -1) for group in (cells, known))
+    squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
+    on_screen = (cells[:, strip] != ch.BEYOND_PICTURE).any(axis=3).all(axis=(1, 2))
+    return np.asarray(on_screen & ((3 * squares / ours.shape[1] < 0.25 * variety) & telling).any(axis=1))

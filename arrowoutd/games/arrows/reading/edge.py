@@ -1,0 +1,73 @@
+"""One side of the board, and what the picture shows just beyond it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP, Side
+from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.vision.picture import Array
+
+FLAT = 12
+"""Levels of 255 within which a cell counts as blank."""
+
+
+@dataclass(frozen=True)
+class Edge:
+    whole: Extent
+    side: Side
+
+    @cached_property
+    def axis(self) -> int:
+        return int(self.side in "NS")
+
+    @property
+    def outward(self) -> int:
+        return STEP[self.side][self.axis]
+
+    @cached_property
+    def line(self) -> int:
+        """The board's outermost row or column."""
+        return self.whole.box[self.axis + 2] - 1 if self.outward > 0 else self.whole.box[self.axis]
+
+    @cached_property
+    def depth(self) -> float:
+        """From that line to the picture's edge, in pitches."""
+        lattice, size = self.whole.cells.lattice, self.whole.cells.picture.pixels.shape[1 - self.axis]
+        at = lattice.origin[self.axis] + self.line * lattice.pitch[self.axis] + 0.5
+        return float((size - at if self.outward > 0 else at) / lattice.pitch[self.axis])
+
+    @property
+    def span(self) -> slice:
+        """The board's rows or columns along this side."""
+        return slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
+
+    @cached_property
+    def strip(self) -> Array:
+        """The outermost line and the next two, with this side at the bottom."""
+        return np.concatenate(
+            [self.whole.cells.line_facing_down(self.whole.box, self.side, k) for k in range(3)]
+        )
+
+    @cached_property
+    def colours(self) -> Array:
+        """Of each pixel row from a little past the outermost line."""
+        return np.asarray(np.median(self.strip[ch.CELL_PIXELS * 5 // 4 :], axis=1))
+
+    @cached_property
+    def borders(self) -> Array:
+        """How many pitches beyond the outermost line's middle an edge runs along the whole side."""
+        steps = cv2.absdiff(self.strip[1:], self.strip[:-1]).max(axis=2)
+        on_screen = np.arange(len(steps)) + 3 < (self.depth + 0.5) * ch.CELL_PIXELS
+        rows = ((steps > FLAT / 2).mean(axis=1) > 0.75) & on_screen
+        return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
+
+    def cells_of(self, line: int) -> Array:
+        """The pictures of one line's cells, mirrored so that this side is at the bottom of each."""
+        image = self.whole.cells.line_facing_down(
+            self.whole.box, self.side, (line - self.line) * self.outward
+        )
+        return image.reshape(ch.CELL_PIXELS, -1, ch.CELL_PIXELS, 3).swapaxes(0, 1).astype(np.float32)
