@@ -16,6 +16,8 @@ from arrowoutd.vision.picture import Array
 
 MOST_FAINT = 40
 MAYBE_BURIED, SURELY_BURIED = -0.5, 2.5
+DEEPEST_BAR = 0.4
+"""Of the screen's height."""
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -56,7 +58,7 @@ def _covered(extent: Extent) -> Doubt:
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
-    spots |= _buried(extent)
+    spots |= _buried(extent) | _mid_screen_bar(extent)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
         "or an element such as a portal that these rules don't cover"
@@ -76,6 +78,20 @@ def _buried(extent: Extent) -> Array:
         grown(extent.hidden, 1), no_bar & grown(extent.taken, 3), (evidence > least) & grown(extent.taken, 2)
     )
     return np.asarray(near & (extent.taken == 0))
+
+
+def _mid_screen_bar(extent: Extent) -> Array:
+    """Toolbars keep to the screen's ends. What cuts a board in the middle, and bears things, is a pop-up."""
+    spots, rows = np.zeros_like(extent.hidden), extent.hidden.all(axis=1)
+    left, top, right, bottom = extent.box
+    for beyond, nearest in (
+        (rows[:top], np.s_[max(top - 2, 0) : top]),
+        (rows[bottom:], np.s_[bottom : bottom + 2]),
+    ):
+        things = extent.cells.foreign[nearest, left:right] > 0.5
+        if beyond.sum() - 1 > DEEPEST_BAR * (len(rows) - 2) and things.mean() > 0.5:
+            spots[nearest, left:right] = things
+    return spots
 
 
 def _led_into(extent: Extent, least: float) -> Array:

@@ -67,13 +67,16 @@ def is_worth_a_report(extent: Extent) -> bool:
 
 
 def _are_controls(arrows: list[Path]) -> bool:
-    """Whether single arrows stand as an app's do: down a list, or as the keys of a pad or a pager."""
+    """Whether single arrows stand down a list, as the keys of a pad, or in a dance game's lanes."""
     if len(arrows) < 2 or any(len(path.cells) > 1 for path in arrows):
         return False
     keys = {(complex(*path.cells[0]), complex(*STEP[path.direction])) for path in arrows}
     # In a list, each points across the line that they stand on.
     lines = Counter((step, (place / step).real) for place, step in keys)
     if max(lines.values()) >= max(2, 0.75 * len(keys)):
+        return True
+    lanes = {(place.real, step) for place, step in keys}
+    if len(keys) >= FEW_ARROWS and 4 == len(lanes) == len(dict(lanes)) == len({step for _, step in lanes}):
         return True
     middle = sum(place for place, _ in keys) / len(keys)
     keys = {key for key in keys if key[0] != middle}  # the OK key

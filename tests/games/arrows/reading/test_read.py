@@ -202,6 +202,9 @@ CONTROLS = {
     "a direction pad": {(4, 4): (0, -1), (3, 5): (-1, 0), (5, 5): (1, 0), (4, 6): (0, 1)},
     "cursor keys": {(4, 4): (0, -1), (3, 5): (-1, 0), (5, 5): (1, 0), (4, 5): (0, 1)},
     "a pager": {(2, 5): (-1, 0), (6, 5): (1, 0)},
+    "a dance game": {
+        (x, y): step for x, step in enumerate(((-1, 0), (0, 1), (0, -1), (1, 0)), 2) for y in (6, x + 5, 11)
+    },
 }
 
 
@@ -343,3 +346,12 @@ def test_a_back_button_on_the_lattice_next_to_the_board_is_never_tapped(side, ti
     pen.draw([disc(at, 0.42)], (200, 120, 30))
     pen.draw(placed(screen.skin.glyph, at, -1), (255, 255, 255))
     assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
+
+
+@pytest.mark.parametrize("row", [3, 4.4, 5])
+def test_a_wide_pop_up_in_mid_screen_is_no_toolbar(row):
+    screen = glyph_screen(5, 9, 110, size=0.25, tiles=True)
+    pen = Pen(screen.image, screen.origin, 110, cv2.LINE_AA)
+    pen.draw([box(-0.8 + (row - 0.8) * 1j, 9 + (row + 0.8) * 1j, 0.4)], (100, 40, 215))
+    clutter.words(Random(1), pen, 2.2 + row * 1j, 0.6, (255, 255, 255), 9)
+    assert solve_image(screen.image, arrows()).failure.code == "board_covered"
