@@ -10,11 +10,10 @@ from arrowoutd.vision.picture import Array
 class Deck:
     """Draws the samples that the network got wrong more often than those it has mastered."""
 
-    LEAST, MOST = 0.3, 2.5
-    """The bounds of a sample's share. Unreadable samples stay hard, and must not crowd out the rest."""
-
-    def __init__(self, count: int, rng: Random) -> None:
-        self.shares = np.full(count, self.MOST, np.float32)
+    def __init__(self, count: int, rng: Random, least: float = 0.3, most: float = 2.5) -> None:
+        """A sample's share is bounded, as unreadable samples stay hard and must not crowd out the rest."""
+        self.least, self.most = least, most
+        self.shares = np.full(count, most, np.float32)
         self.rng, self.usual_loss = np.random.default_rng(rng.getrandbits(32)), 1.0
         self.drawn = np.zeros(0, int)
 
@@ -26,4 +25,4 @@ class Deck:
     def mark(self, losses: Array) -> None:
         """With the losses of the samples drawn last."""
         self.usual_loss += 0.01 * (float(losses.mean()) - self.usual_loss)
-        self.shares[self.drawn] = np.clip(1.5 * losses / self.usual_loss, self.LEAST, self.MOST)
+        self.shares[self.drawn] = np.clip(1.5 * losses / self.usual_loss, self.least, self.most)

@@ -58,8 +58,12 @@ def fit_on_bytes(
     losses_of: Callable[[Any, Any], Any],
     steps: int,
     path: Path,
+    weights: Path,
 ) -> None:
-    """Train on pictures (bytes, channels last) that `batches` draws from the deck; write an 8-bit model."""
+    """Train on pictures (bytes, channels last) that `batches` draws from the deck; write an 8-bit model.
+
+    Training goes on from the file `weights` if there is one, and leaves its result there.
+    """
 
     def as_input(pictures: Array) -> Any:
         return torch.from_numpy(pictures).permute(0, 3, 1, 2).bfloat16().sub_(_MID_GREY).mul_(_SCALE)
@@ -69,7 +73,10 @@ def fit_on_bytes(
         deck.mark(losses.detach().numpy())
         return losses.mean()
 
+    if weights.exists():
+        model.load_state_dict(torch.load(weights))
     fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps)
+    torch.save(model.state_dict(), weights)
     typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
     export(model, as_input(typical[:1]).float(), path)
     quantise(path, typical, _MID_GREY, _SCALE)

@@ -9,7 +9,8 @@ import numpy as np
 
 from arrowoutd.games.arrows.channels import ARROW, BLOCK, CELL_PIXELS, NODE_STRIDE, SHARP_PITCHES
 from arrowoutd.vision.picture import Array, Image
-from training.arrows.tiles import SIDE, TRUTH, UNKNOWN, Tile
+from training.arrows.tiles import SIDE, Tile
+from training.arrows.truth import UNKNOWN
 from training.deck import Deck
 
 Pool = Tile
@@ -53,19 +54,19 @@ def cell_batches(rng: Random, pool: Pool, deck: Deck, size: int = 16) -> Iterato
         yield np.stack([image for image, _ in tiles]), truth
 
 
-def head_batches(rng: Random, pool: Pool, deck: Deck, size: int = 128) -> Iterator[tuple[Array, Array]]:
+def close_batches(rng: Random, pool: Pool, deck: Deck, size: int = 128) -> Iterator[tuple[Array, Array]]:
     """Close-ups are varied a few at a time, stacked as the cells of a tile one cell wide."""
     alike = 8
     while True:
-        images, heads = [], []
+        images, truths = [], []
         for picks in deck.draw(size).reshape(-1, alike):
-            truth = np.zeros((alike, 1), TRUTH)
-            truth["head"][:, 0], truth["node"][:, 0] = pool.heads[picks], range(alike)
+            truth = pool.close_truth[picks, None]
+            truth["node"][:, 0] = range(alike)
             image, truth = varied(rng, np.concatenate(pool.close_ups[picks]), truth)
             order = truth["node"].ravel().argsort()  # a mirroring may have reversed the stack
             images.append(np.stack(np.split(image, alike, axis=truth.shape.index(alike)))[order])
-            heads.append(truth["head"].ravel()[order])
-        yield np.concatenate(images), np.concatenate(heads)
+            truths.append(truth.reshape(alike, 1, 1)[order])
+        yield np.concatenate(images), np.concatenate(truths)
 
 
 def scout_batches(rng: Random, pool: Pool, deck: Deck, size: int = 24) -> Iterator[tuple[Array, list[Array]]]:
@@ -79,7 +80,7 @@ def scout_batches(rng: Random, pool: Pool, deck: Deck, size: int = 24) -> Iterat
     kept = [_thumbnail(rng, pool, boards, others) for _ in range(KEPT_THUMBNAILS)]
     while True:
         for k in rng.sample(range(KEPT_THUMBNAILS), size // 3):
-            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.MOST
+            kept[k], deck.shares[k] = _thumbnail(rng, pool, boards, others), deck.most
         images, *truth = zip(*(kept[k] for k in deck.draw(size)), strict=True)
         planes = [np.stack([recoloured(rng, image) for image in images]), *map(np.stack, truth)]
         turns = rng.randrange(4)

@@ -99,7 +99,9 @@ class Skin:
         self.tile = uniform(0.36, 0.495)
         self.tile_rounding = rng.choice((0, uniform(0, 0.25), uniform(0.05, 0.2), 0.5))
         size = rng.choice((uniform(0.15, 0.35), uniform(0.2, 0.5), uniform(0.25, 0.45)))
-        self.glyph_size = size = self.tile * uniform(0.4, 0.8) if self.kind == "tile" else size
+        if self.kind == "tile":
+            size = self.tile * (uniform(0.22, 0.4) if rng.random() < 0.1 else uniform(0.4, 0.8))
+        self.glyph_size = size
         self.glyph = heads.glyph(rng, size)
         self.glyph_ahead = rng.choice((0, 0, uniform(-1, 1))) * min(0.15, 0.48 - size)
         self.glyph_shift = rng.choice((0, 0, 1)) * complex(uniform(-0.04, 0.04), uniform(-0.09, 0.09))

@@ -13,46 +13,31 @@ from arrowoutd.games.arrows.channels import (
     CELL_PIXELS,
     EMPTY,
     FOREIGN,
-    HEAD_PITCH,
-    HEAD_PIXELS,
     WALL,
 )
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array, Image
 from training.arrows import clutter
+from training.arrows.close_ups import close_ups_of
 from training.arrows.controls import paint_controls
 from training.arrows.ground import backdrop, paint_ground
 from training.arrows.layout import STEPS, STRAIGHT, Layout, Snake, random_area, random_layout
 from training.arrows.paint import paint_arrows
 from training.arrows.pen import Pen, Shape, against, any_colour, mix
 from training.arrows.skin import Skin
+from training.arrows.truth import TRUTH, UNKNOWN
 
 SIDE = 12
 DRAWN_PITCH = 48
-UNKNOWN = -1
 MOST_OFFSET = 0.3
-TRUTH = np.dtype([
-    ("kind", "i1"),
-    ("links", "i1", 4),
-    ("head", "i1"),  # 0 for none, else 1 + the direction
-    ("clipped", "i1"),
-    ("buried", "i1"),
-    ("under_bar", "i1"),
-    ("node", "i1"),
-    ("offset", "f2", 2),
-])  # fmt: skip
-
-
-MOST_CLOSE_UPS = 20
 
 
 class Tile(NamedTuple):
     image: Image
     truth: Array
     close_ups: Array
-    """Of the ends of some arrows, as the head network will see them."""
-    heads: Array
-    """As in the truth; unknown stands for what is no whole end of an arrow."""
+    """Of some cells, as the close-up network will see them."""
+    close_truth: Array
 
 
 def random_tile(seed: int) -> Tile:
@@ -89,39 +74,11 @@ def random_tile(seed: int) -> Tile:
         for x, y in elements:
             truth["kind"][y, x] = FOREIGN
     capture = _captured(rng, pen.image, skin.least_pitch)
-    ends = _telling_ends(rng, truth, skin)
-    large = cv2.resize(capture, (SIDE * HEAD_PITCH,) * 2)
-    close_ups = np.empty((len(ends), HEAD_PIXELS, HEAD_PIXELS, 3), np.uint8)
-    for close_up, (y, x) in zip(close_ups, ends, strict=True):
-        top, left = (k * HEAD_PITCH - (HEAD_PIXELS - HEAD_PITCH) // 2 for k in (y, x))
-        close_up[:] = large[top : top + HEAD_PIXELS, left : left + HEAD_PIXELS]
+    image = capture
     if len(capture) > 2 * SIDE * CELL_PIXELS:
-        capture = cv2.resize(capture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    heads = np.array(
-        [truth["head"][end] if truth["kind"][end] == ARROW else UNKNOWN for end in ends], np.int8
-    )
-    return Tile(cv2.resize(capture, (SIDE * CELL_PIXELS,) * 2), truth, close_ups, heads)
-
-
-def _telling_ends(rng: Random, truth: Array, skin: Skin) -> list[tuple[int, int]]:
-    """Rows and columns worth a close-up: turned heads first, few plain ones, and some other things."""
-    ends = np.argwhere((truth["kind"] == ARROW) & (truth["head"] >= 0) & (truth["links"].sum(axis=2) < 2))
-
-    def plainness(end: tuple[int, int]) -> float:
-        head, links = int(truth["head"][end]) - 1, truth["links"][end]
-        turned = head >= 0 and links.any() and (head % 2 or not links[(head // 2 + 2) % 4])
-        return rng.random() - 0.15 * (head >= 0) - 0.6 * bool(turned)
-
-    def inner(cells: Array) -> list[tuple[int, int]]:
-        return [(y, x) for y, x in cells.tolist() if min(x, y) > 0 and max(x, y) < SIDE - 1]
-
-    cut = (truth["clipped"] == 1) & (truth["kind"] == UNKNOWN)
-    sorts = [cut, cut, *(truth["kind"] == kind for kind in (FOREIGN, FOREIGN, WALL, EMPTY))]
-    others = [
-        rng.choice(cells) for sort in sorts if (cells := inner(np.argwhere(sort))) and rng.random() < 0.55
-    ]
-    wanted = MOST_CLOSE_UPS if skin.rules.turned else 12 if skin.has_fine_detail else 6
-    return [*others, *sorted(inner(ends), key=plainness)[:wanted]][:MOST_CLOSE_UPS]
+        image = cv2.resize(capture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    image = cv2.resize(image, (SIDE * CELL_PIXELS,) * 2)
+    return Tile(image, truth, *close_ups_of(rng, capture, image, truth))
 
 
 def _layout(rng: Random, skin: Skin) -> Layout:
@@ -308,7 +265,7 @@ def _label_clutter(truth: Array, bare: Image, before: Image, after: Image) -> No
 
 def _captured(rng: Random, image: Image, least_pitch: float) -> Image:
     """As a screenshot at some pitch holds it, perhaps blurred and as a JPEG."""
-    size = round(SIDE * least_pitch * (42 / least_pitch) ** rng.random())
+    size = round(SIDE * least_pitch * (46 / least_pitch) ** rng.random() ** 0.7)
     halved = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     jagged = size > 20 * SIDE and rng.random() < 0.15  # some engines draw without smoothing
     smoothing = cv2.INTER_NEAREST_EXACT if jagged else cv2.INTER_AREA
@@ -316,7 +273,7 @@ def _captured(rng: Random, image: Image, least_pitch: float) -> Image:
     if rng.random() < 0.2:
         blurred = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 0.6) * max(1, size / SIDE / 14))
         image = blurred if rng.random() < 0.6 else cv2.addWeighted(image, 1.8, blurred, -0.8, 0)
-    if rng.random() < 0.5:
+    if rng.random() < 0.45:
         data = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(55, 92)])[1]
         image = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
     return image

@@ -1,6 +1,7 @@
 """Remakes the three shipped arrows models: `python -m training.arrows.train`.
 
-Name stages (render, cells, scout, heads) to run them one at a time; the renderings wait in `--samples`.
+Name stages (render, cells, scout, close) to run them one at a time; the renderings wait in `--samples`.
+So do the weights: a second round, with another `--seed`, goes on from the first.
 """
 
 import argparse
@@ -18,18 +19,20 @@ from torch.nn import functional
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.vision.picture import Array
+from training.arrows.close_ups import MOST_CLOSE_UPS
 from training.arrows.samples import (
     KEPT_THUMBNAILS,
     Pool,
     cell_batches,
-    head_batches,
+    close_batches,
     scout_batches,
 )
-from training.arrows.tiles import MOST_CLOSE_UPS, SIDE, TRUTH, UNKNOWN, random_tile
+from training.arrows.tiles import SIDE, random_tile
+from training.arrows.truth import TRUTH, UNKNOWN
 from training.deck import Deck
 from training.trainer import Residual, convolution, fit_on_bytes
 
-STEPS = {"cells": 76_000, "scout": 30_000, "heads": 30_000}
+STEPS = {"cells": 76_000, "scout": 30_000, "close": 60_000}
 
 
 def cell_network() -> Any:
@@ -43,16 +46,16 @@ def cell_network() -> Any:
     )
 
 
-def head_network() -> Any:
+def close_network() -> Any:
     return torch.nn.Sequential(
-        convolution(3, 32, 4, 2, 1),
-        convolution(32, 48, 3, 2),
-        Residual(48),
-        convolution(48, 64, 3, 2),
-        Residual(64),
-        convolution(64, 64, 3, 1, 0),
-        convolution(64, 96, 3, 1, 0),
-        torch.nn.Conv2d(96, ch.HEAD_CHANNELS, 1),
+        convolution(3, 48, 6, 4, 1),
+        convolution(48, 48),
+        convolution(48, 80, 4, 2, 1),
+        Residual(80),
+        convolution(80, 128, 3, 2, 0),
+        Residual(128),
+        convolution(128, 192, 3, 1, 0),
+        torch.nn.Conv2d(192, ch.CELL_CHANNELS, 1),
     )
 
 
@@ -65,8 +68,8 @@ def scout_network() -> Any:
     )
 
 
-def cell_loss(outputs: Any, truth: Array) -> Any:
-    """This and the other losses are for each sample."""
+def cell_loss(outputs: Any, truth: Array, context: float = 1) -> Any:
+    """For each sample. `context` weighs the answers that depend on a cell's surroundings."""
     out = outputs.permute(0, 2, 3, 1)
     kind, links, head, clipped, buried, under_bar = (
         torch.from_numpy(truth[field].astype(np.int64))
@@ -83,22 +86,23 @@ def cell_loss(outputs: Any, truth: Array) -> Any:
             logits, (target > 0).float(), weight, reduction="none"
         )
 
+    # Where clutter ends is a matter of degree, so telling empty from foreign counts for less.
+    neither = (kind == ch.EMPTY) | (kind == ch.FOREIGN)
+    clutter = whether(out[..., ch.FOREIGN] - out[..., ch.EMPTY], (kind == ch.FOREIGN).long(), neither)
     offsets = (out[..., ch.OFFSET] - torch.from_numpy(truth["offset"].astype(np.float32))).abs()
     return (
-        one_of(ch.KIND, kind)
+        context * (one_of(ch.KIND, kind) - 0.6 * clutter)
         + whether(out[..., ch.LINKS], links, on_board[..., None]).sum(3)
         + whether(out[..., ch.HEAD], head, on_board)
         + one_of(ch.DIRECTION, torch.where(head > 0, head - 1, UNKNOWN))
-        + 2 * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
+        + 2 * context * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
         + whether(out[..., ch.BURIED], buried, True)
         + whether(out[..., ch.UNDER_BAR], under_bar, True)
         + 0.3 * offsets.sum(3) * arrow
     ).mean((1, 2))
 
 
-def head_loss(outputs: Any, heads: Array) -> Any:
-    target = torch.from_numpy(np.where(heads == UNKNOWN, ch.NO_END, heads).astype(np.int64))
-    return functional.cross_entropy(outputs.flatten(1), target, reduction="none")
+close_loss = partial(cell_loss, context=0.3)
 
 
 def scout_loss(outputs: Any, truth: list[Array]) -> Any:
@@ -121,30 +125,32 @@ def render(folder: Path, count: int, seed: int) -> None:
         for name, kind, shape in (
             ("image", np.uint8, (count, side, side, 3)),
             ("truth", TRUTH, (count, SIDE, SIDE)),
-            ("close_ups", np.uint8, (count * MOST_CLOSE_UPS, ch.HEAD_PIXELS, ch.HEAD_PIXELS, 3)),
+            ("close_ups", np.uint8, (count * MOST_CLOSE_UPS, ch.CLOSE_PIXELS, ch.CLOSE_PIXELS, 3)),
         )
     )
-    heads: list[int] = []
+    known: list[Array] = []
+    kept = 0
     with Processes() as processes:
         for k, tile in enumerate(processes.imap(random_tile, range(seed << 20, (seed << 20) + count), 64)):
             images[k], truths[k] = tile.image, tile.truth
-            close_ups[len(heads) : len(heads) + len(tile.heads)] = tile.close_ups
-            heads += tile.heads.tolist()
-    np.save(folder / "heads.npy", np.array(heads, np.int8))
+            close_ups[kept : kept + len(tile.close_ups)] = tile.close_ups
+            kept += len(tile.close_ups)
+            known.append(tile.close_truth)
+    np.save(folder / "close_truth.npy", np.concatenate(known))
 
 
 def train(model: str, samples: Path, steps: int, seed: int, path: Path) -> None:
     torch.manual_seed(seed)
     pool = Pool(*(np.asarray(np.load(samples / f"{field}.npy", "r")) for field in Pool._fields))
-    recipes: dict[str, tuple[Any, ...]] = {
-        "cells": (cell_network, cell_batches, len(pool.image), cell_loss),
-        "heads": (head_network, head_batches, len(pool.heads), head_loss),
-        "scout": (scout_network, scout_batches, KEPT_THUMBNAILS, scout_loss),
-    }
-    make, batches_of, count, losses_of = recipes[model]
     rng = Random(seed)
-    network, deck = make(), Deck(count, rng)
-    fit_on_bytes(network, batches_of(rng, pool, deck), deck, losses_of, steps, path)
+    recipes: dict[str, tuple[Any, ...]] = {
+        "cells": (cell_network, cell_batches, Deck(len(pool.image), rng, 0.4, 1.8), cell_loss),
+        # These were picked for being hard.
+        "close": (close_network, close_batches, Deck(len(pool.close_truth), rng, 0.6, 1.3), close_loss),
+        "scout": (scout_network, scout_batches, Deck(KEPT_THUMBNAILS, rng), scout_loss),
+    }
+    make, batches_of, deck, losses_of = recipes[model]
+    fit_on_bytes(make(), batches_of(rng, pool, deck), deck, losses_of, steps, path, samples / f"{model}.pt")
 
 
 def main() -> None:

@@ -35,10 +35,13 @@ class Layout:
         return self.cells[3 * (row % 3) + column % 3]
 
 
-def disc_board(dice: Dice, pitch: int, layout: Layout) -> Sheet:
-    """The contest's board: black lines on any colour, with spare discs beside it."""
+def disc_board(dice: Dice, pitch: int, layout: Layout, pale: float = 0.2) -> Sheet:
+    """The contest's board: black lines on any colour, with spare discs beside it.
+
+    `pale` is the chance of a white board, on which white discs hardly show.
+    """
     sheet = clutter(dice, pitch)
-    face = dice.grey(190, 250) if dice.chance(0.2) else dice.against(BLACK, 55)
+    face = dice.grey(190, 250) if dice.chance(pale) else dice.against(BLACK, 55)
     around = face if dice.chance(0.45) else dice.colour()
     backing(sheet, layout.corner, layout.opposite, around, dice.chance(0.3))
     rim = dice.choice((0, 0, dice.uniform(0, 0.4))) * (1 + 1j)

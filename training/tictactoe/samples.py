@@ -68,6 +68,15 @@ def random_sheet(dice: Dice) -> Sheet:
     return sheet
 
 
+def _sheet_of_pieces(dice: Dice) -> Sheet:
+    """For the close-up network, which sees only boards, and errs most on white ones."""
+    if dice.chance(0.4):
+        return boards.disc_board(dice, 2 * PITCH, Layout(random_cells(dice)), pale=0.75)
+    while not ((sheet := random_sheet(dice)).is_board or dice.chance(0.4)):
+        pass
+    return sheet
+
+
 def finder_sample(sheet: Sheet, behind: Sheet) -> tuple[Array, bool, Array]:
     dice = sheet.dice
     octaves = (
@@ -124,9 +133,10 @@ def _framed(sheet: Sheet) -> Array:
     return np.asarray(fitted + (CENTRED_MESH - fitted) * dice.choice((0, dice.uniform(0, 0.7))))
 
 
-def pieces_sample(sheet: Sheet) -> tuple[Array, list[int]]:
+def pieces_sample(seed: int) -> tuple[Array, list[int]]:
     """From a frame of any sharpness, by a mesh that is as far out as the reader's can be."""
-    dice = sheet.dice
+    dice = Dice(seed)
+    sheet = _sheet_of_pieces(dice)
     side = round(4.4 * dice.choice((48, dice.uniform(24, 48), dice.scale(13, 48))))
     turn = 1 if sheet.is_screen else cmath.rect(1, dice.gauss(0, 0.12))
     mesh = (CENTRED_MESH * turn / 4.4 + 0.5 + 0.5j) * side

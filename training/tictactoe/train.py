@@ -1,11 +1,13 @@
 """Remakes the three shipped models: `python -m training.tictactoe.train`.
 
-Name stages (render, finder, reader, pieces) to run them one at a time; the renderings wait in `--samples`.
+Name stages (sheets, finder, reader, close-ups, pieces) to run them one at a time. The renderings wait in
+`--samples`, and so do the last network's weights: a second round, with another `--seed`, goes on from them.
 """
 
 import argparse
 import tempfile
 from collections.abc import Iterator
+from multiprocessing import Pool as Processes
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,6 +15,7 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
+from numpy.lib.format import open_memmap
 from torch.nn import functional
 
 from arrowoutd.games.tictactoe import views
@@ -85,13 +88,10 @@ def pieces() -> Any:
     )
 
 
-def render(folder: Path, count: int, seed: int) -> None:
-    def stored(name: str, kind: Any, length: int) -> Array:
-        return np.lib.format.open_memmap(folder / f"{name}.npy", "w+", kind, (length,))
-
+def render_sheets(folder: Path, count: int, seed: int) -> None:
     finder, reader = (
-        stored("finder", samples.FINDER_SAMPLE, count),
-        stored("reader", samples.READER_SAMPLE, count),
+        open_memmap(folder / f"{name}.npy", "w+", kind, (count,))
+        for name, kind in (("finder", samples.FINDER_SAMPLE), ("reader", samples.READER_SAMPLE))
     )
     dice = Dice(seed)
     behind = samples.random_sheet(dice)
@@ -100,9 +100,14 @@ def render(folder: Path, count: int, seed: int) -> None:
         finder[index] = samples.finder_sample(sheet, behind)
         reader[index] = samples.reader_sample(sheet)
         behind = behind if sheet.is_board else sheet
-    pieces, dice = stored("pieces", samples.PIECES_SAMPLE, count), Dice(seed)
-    for index in range(len(pieces)):
-        pieces[index] = samples.pieces_sample(samples.random_sheet(dice))
+
+
+def render_close_ups(folder: Path, count: int, seed: int) -> None:
+    stored = open_memmap(folder / "pieces.npy", "w+", samples.PIECES_SAMPLE, (count,))
+    with Processes() as processes:
+        seeds = range(seed << 20, (seed << 20) + count)
+        for index, sample in enumerate(processes.imap(samples.pieces_sample, seeds, 64)):
+            stored[index] = sample
 
 
 def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]]]:
@@ -130,9 +135,10 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
             yield shown, [is_board[chosen], mesh, *grids]
 
 
-def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
+def train_pieces(folder: Path, steps: int, seed: int, path: Path) -> None:
+    stored = np.load(folder / "pieces.npy", "r")
     rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
-    deck = Deck(len(known), rng)
+    deck = Deck(len(known), rng, least=0.35, most=1.5)
 
     def drawn() -> Iterator[tuple[Array, Array]]:
         while True:
@@ -144,7 +150,7 @@ def train_pieces(stored: Array, steps: int, seed: int, path: Path) -> None:
         return functional.cross_entropy(scores, wanted, ignore_index=UNKNOWN, reduction="none").mean((1, 2))
 
     torch.manual_seed(seed)
-    trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path)
+    trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path, folder / "pieces.pt")
 
 
 def _any_way_up(rng: Random, sample: Array) -> tuple[Array, Array]:
@@ -196,19 +202,20 @@ def reader_loss(output: Any, labels: list[Array]) -> Any:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stages", nargs="*", default=["render", "finder", "reader", "pieces"])
+    parser.add_argument("stages", nargs="*", default=["sheets", "finder", "reader", "close-ups", "pieces"])
     parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-tictactoe")
     parser.add_argument("--models", type=Path, default=Path(views.__file__).parent)
-    parser.add_argument("--sheets", type=int, default=150_000, help="130 kB of disk each")
+    parser.add_argument("--sheets", type=int, default=150_000, help="70 kB of disk each")
+    parser.add_argument("--close-ups", type=int, default=160_000, help="60 kB of disk each")
     parser.add_argument("--finder-steps", type=int, default=14_000)
     parser.add_argument("--reader-steps", type=int, default=22_000)
     parser.add_argument("--pieces-steps", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    if "render" in options.stages:
-        options.samples.mkdir(parents=True, exist_ok=True)
-        render(options.samples, options.sheets, options.seed)
+    options.samples.mkdir(parents=True, exist_ok=True)
+    if "sheets" in options.stages:
+        render_sheets(options.samples, options.sheets, options.seed)
     for name, build, loss, steps, size, shape in (
         ("finder", finder, finder_loss, options.finder_steps, 40, (1, 1, WINDOW, WINDOW)),
         ("reader", Reader, reader_loss, options.reader_steps, 32, (1, 4, SIDE, SIDE)),
@@ -219,9 +226,10 @@ def main() -> None:
             data = batches(options.samples / f"{name}.npy", size, options.seed)
             trainer.fit(model, data, loss, steps=steps, rate=6e-3)
             trainer.export(model, torch.zeros(shape), options.models / f"{name}.onnx")
+    if "close-ups" in options.stages:
+        render_close_ups(options.samples, options.close_ups, options.seed)
     if "pieces" in options.stages:
-        stored = np.load(options.samples / "pieces.npy", "r")
-        train_pieces(stored, options.pieces_steps, options.seed, options.models / "pieces.onnx")
+        train_pieces(options.samples, options.pieces_steps, options.seed, options.models / "pieces.onnx")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 CELLS_MODEL = Path(__file__).with_name("cells.onnx")
-HEADS_MODEL = Path(__file__).with_name("heads.onnx")
+CLOSE_MODEL = Path(__file__).with_name("close.onnx")
 SCOUT_MODEL = Path(__file__).with_name("scout.onnx")
 
 # The cell network sees the picture resampled to this many pixels a cell, and answers for each cell.
@@ -26,11 +26,9 @@ UNDER_BAR = 21
 """The board goes on here, under a bar across the screen."""
 CELL_CHANNELS = 22
 
-# The head network sees one end of an arrow close up, and says: a tail, one of the directions, or neither.
-HEAD_PITCH = 26
-HEAD_PIXELS = 40
-TAIL, POINTS, NO_END = 0, slice(1, 9), 9
-HEAD_CHANNELS = 10
+# The close-up network sees one cell and the edges of its neighbours, and answers in the same channels.
+CLOSE_PITCH = 32
+CLOSE_PIXELS = 56
 
 # The scout sees a thumbnail, and answers for each block of pixels.
 BLOCK = 8

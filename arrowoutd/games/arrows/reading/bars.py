@@ -57,14 +57,7 @@ def has_slivers(edge: Edge) -> bool:
     beyond = edge.cells_of(edge.line + edge.outward)
     if np.ptp(beyond[:, 1:7, :, 1], axis=(1, 2)).max() < FLAT:
         return False
-    span, taken = edge.span, edge.whole.taken
-    lines = [
-        k
-        for k in range(edge.line, edge.line - 3 * edge.outward, -edge.outward)
-        if 0 <= k < taken.shape[1 - edge.axis]
-    ]
-    known = np.concatenate([edge.cells_of(k)[taken.take(k, 1 - edge.axis)[span] > 0] for k in lines])
-    known = known[:: 1 + len(known) // 48]
+    known = edge.outer_cells
     spread = float(np.square([cv2.meanStdDev(cell)[1] for cell in known]).sum()) / len(known)
     found = np.any([_alike(beyond, known, slice(k, k + 2), spread) for k in (1, 3, 5)], axis=0)
     if found.sum() >= 2:  # an empty slot ends as the board's own cells do, too
@@ -72,7 +65,7 @@ def has_slivers(edge: Edge) -> bool:
     if not edge.whole.is_of_single_cells:  # the tips of snakes reach into the next line
         for path in edge.whole.paths:
             if path.headed and edge.side in path.direction and path.cells[0][edge.axis] == edge.line:
-                found[path.cells[0][1 - edge.axis] - span.start] = False
+                found[path.cells[0][1 - edge.axis] - edge.span.start] = False
     return bool(found.sum() >= 2)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ from arrowoutd.vision.picture import Array, Image, Picture
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in cells; the last two are exclusive."""
 PROBE = 10
+VIEWS = 4
 CONTEXT = 3
 """How many cells away the network still looks."""
 MOST_DRIFT = 0.09
@@ -128,7 +130,7 @@ class Cells:
         surroundings = cv2.dilate(wanted.astype(np.uint8), np.ones((2 * CONTEXT + 1,) * 2, np.uint8))
         for box in _boxes(surroundings):
             window = (slice(box[1], box[3]), slice(box[0], box[2]))
-            views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(4)], axis=0)
+            views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(VIEWS)], axis=0)
             logits[window][wanted[window]] = views[wanted[window]]
         return replace(self, logits=logits)
 
@@ -200,24 +202,26 @@ def _read(picture: Picture, lattice: Lattice, box: Box, view: int = 0) -> Array:
     height, strips = max(STRIP_CELLS // (right - left), 4 * CONTEXT), []
     for start in range(top, bottom, height):
         above, below = max(start - CONTEXT, top), min(start + height + CONTEXT, bottom)
-        logits = _seen_as(_resampled(picture, lattice, (left, above, right, below)), view)
+        logits = seen_as(
+            ch.CELLS_MODEL, _resampled(picture, lattice, (left, above, right, below))[None], view
+        )[0]
         strips.append(logits[start - above :][:height])
     return np.concatenate(strips)
 
 
-def _seen_as(image: Image, view: int) -> Array:
-    """The network's answer with the picture turned by half (bit 0) and transposed (bit 1), turned back."""
-    image = cv2.flip(image, -1) if view & 1 else image
-    image = cv2.transpose(image) if view & 2 else image
-    logits = infer(ch.CELLS_MODEL, image[None])[0].transpose(1, 2, 0)
+def seen_as(model: Path, images: Array, view: int) -> Array:
+    """A network's answers with the pictures turned by half (bit 0) and transposed (bit 1), turned back."""
+    images = np.stack([cv2.flip(image, -1) for image in images]) if view & 1 else images
+    images = np.stack([cv2.transpose(image) for image in images]) if view & 2 else images
+    logits = infer(model, images).transpose(0, 2, 3, 1)
     if view & 2:
-        logits = logits.transpose(1, 0, 2)
+        logits = logits.swapaxes(1, 2)
         logits[..., ch.LINKS] = logits[..., ch.LINKS][..., [3, 2, 1, 0]]
         logits[..., ch.DIRECTION] = logits[..., ch.DIRECTION][..., (6 - np.arange(8)) % 8]
         logits[..., ch.OFFSET] = logits[..., ch.OFFSET][..., [1, 0]]
     if view & 1:
-        logits = logits[::-1, ::-1]
-        logits[..., ch.LINKS] = np.roll(logits[..., ch.LINKS], 2, axis=2)
-        logits[..., ch.DIRECTION] = np.roll(logits[..., ch.DIRECTION], 4, axis=2)
+        logits = logits[:, ::-1, ::-1]
+        logits[..., ch.LINKS] = np.roll(logits[..., ch.LINKS], 2, axis=3)
+        logits[..., ch.DIRECTION] = np.roll(logits[..., ch.DIRECTION], 4, axis=3)
         logits[..., ch.OFFSET] *= -1
     return np.asarray(logits)

@@ -8,8 +8,8 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, PROBE, probe
-from arrowoutd.games.arrows.reading.ends import head_chances
-from arrowoutd.games.arrows.reading.extent import CLEAR, grown, in_toolbars
+from arrowoutd.games.arrows.reading.close import head_chances, look_closely
+from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, grown, in_toolbars
 from arrowoutd.games.arrows.reading.ruling import FAINT, PLAIN, ruling_around
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
 from arrowoutd.schema import Point
@@ -49,6 +49,8 @@ def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
         if len(offsets) >= 10 and np.abs(offsets.mean(axis=0)).max() > MOST_DRIFT:
             lattice = lattice.from_cell(*offsets.mean(axis=0))
             cells = probe(picture, lattice, centre)
+        if 0 < np.count_nonzero(cells.arrow > 0.1) < FEW_ARROWS:
+            cells = look_closely(cells, cells.arrow > 0.1)
         sure = cells.arrow > 0.9
         heads = np.count_nonzero(sure & (cells.logits[..., ch.HEAD] > CLEAR))
         if not heads and sure.sum() < 12:

@@ -150,13 +150,27 @@ class _Edge(Edge):
         heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
         return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
 
+    def _share_that_would_show(self) -> float:
+        """Of the board's own cells, put on the next line. 0 unless what shows of that line is blank."""
+        rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS) - 1)
+        known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
+        if rows.stop <= rows.start or len(known) < 3:
+            return 0
+        contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
+        own, next_line = (np.ptp(cells[:, rows, 2:-2], axis=2).max(axis=(1, 2)) for cells in (known, beyond))
+        return float((own > 0.35 * contrast).mean()) if next_line.max() < 0.15 * contrast else 0
+
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
         if self.depth > (1.1 if self.whole.is_of_single_cells else 1.05):
             return False  # the next line's centres are in sight, and an arrow would show there
-        # Had there been another line, some body would likely cross to it.
+        # Had there been another line, some of it would likely show, or some body cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
-        chance = (links < 0).mean() ** int(self.whole.taken.take(self.line, 1 - self.axis).sum())
+        if (showing := self._share_that_would_show()) > 0.9:
+            return False
+        chance = min((links < 0).mean(), 1 - showing) ** int(
+            self.whole.taken.take(self.line, 1 - self.axis).sum()
+        )
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
         unlikely = lopsided < OFF_CENTRE and chance < (0.02 if lopsided < 0.6 else 0.0003)
         # Games centre their boards across the screen, and the far columns may have been cleared.

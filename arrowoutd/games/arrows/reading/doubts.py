@@ -54,6 +54,8 @@ def _covered(extent: Extent) -> Doubt:
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
     spots |= alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    # A few arrows may fit a false lattice, on which their neighbours look foreign.
+    spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= 3)
     spots |= foreign & _led_into(extent, -2.5)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
@@ -82,7 +84,7 @@ def _buried(extent: Extent) -> Array:
 
 def _mid_screen_bar(extent: Extent) -> Array:
     """Toolbars keep to the screen's ends. What cuts a board in the middle, and bears things, is a pop-up."""
-    spots, rows = np.zeros_like(extent.hidden), extent.hidden.all(axis=1)
+    spots, rows = np.zeros_like(extent.hidden), np.asarray(extent.hidden.all(axis=1))
     left, top, right, bottom = extent.box
     for beyond, nearest in (
         (rows[:top], np.s_[max(top - 2, 0) : top]),

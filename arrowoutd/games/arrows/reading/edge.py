@@ -65,6 +65,20 @@ class Edge:
         rows = ((steps > FLAT / 2).mean(axis=1) > 0.75) & on_screen
         return np.asarray((np.flatnonzero(rows) + 1) / ch.CELL_PIXELS - 0.5)
 
+    @cached_property
+    def outer_cells(self) -> Array:
+        """Pictures of some arrows' cells from the outermost three lines, as `cells_of` gives them."""
+        taken = self.whole.taken
+        lines = range(self.line, self.line - 3 * self.outward, -self.outward)
+        known = np.concatenate(
+            [
+                self.cells_of(k)[taken.take(k, 1 - self.axis)[self.span] > 0]
+                for k in lines
+                if 0 <= k < taken.shape[1 - self.axis]
+            ]
+        )
+        return known[:: 1 + len(known) // 48]
+
     def cells_of(self, line: int) -> Array:
         """The pictures of one line's cells, mirrored so that this side is at the bottom of each."""
         image = self.whole.cells.line_facing_down(

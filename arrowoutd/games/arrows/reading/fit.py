@@ -6,7 +6,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, read_window
-from arrowoutd.games.arrows.reading.ends import look_closely
+from arrowoutd.games.arrows.reading.close import look_closely
 from arrowoutd.games.arrows.reading.extent import Extent
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.recognise import is_a_board

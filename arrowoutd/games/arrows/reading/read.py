@@ -1,6 +1,6 @@
 """The order of the reading, and the decision to answer, refuse or pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -8,19 +8,21 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
-from arrowoutd.games.arrows.reading.cells import Cells, read_cells
+from arrowoutd.games.arrows.reading.cells import VIEWS, Cells, read_cells
 from arrowoutd.games.arrows.reading.choice import CROWD, likely_lattices
+from arrowoutd.games.arrows.reading.close import look_closely
 from arrowoutd.games.arrows.reading.cuts import in_sight
+from arrowoutd.games.arrows.reading.deadlocks import without_deadlocks
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubt import RETAKE, Doubt
 from arrowoutd.games.arrows.reading.doubts import find_doubts
-from arrowoutd.games.arrows.reading.ends import compare_with, look_closely
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.recognise import is_a_board, is_worth_a_report
 from arrowoutd.games.arrows.reading.scout import WEIGHT, Survey, survey
+from arrowoutd.games.arrows.reading.twins import compare_with, with_furniture_pooled
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
 from arrowoutd.games.protocol import SURE, NotThisGame, Reading
@@ -36,8 +38,6 @@ PROOF_OF_LATTICE = 60
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
-MODEL_MARGIN = 6.0
-"""The margin from which an arrow may serve as a model for the others."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,11 @@ class Attempt:
         )
 
     @property
+    def may_be_too_coarse(self) -> bool:
+        """Two or three short snakes pass for single cells at twice the pitch."""
+        return 1 < len(self.extent.paths) <= 3 and self.extent.is_of_single_cells
+
+    @property
     def is_in_pieces(self) -> bool:
         """Doubts all over it are the mark of a false lattice."""
         return sum(int(doubt.spots.sum()) for doubt in self.doubts) > max(
@@ -67,14 +72,17 @@ class Attempt:
 
     @property
     def ends_the_search(self) -> bool:
-        if self.is_settled and not self.leaves_things_out:
+        if self.is_settled and not (self.leaves_things_out or self.may_be_too_coarse):
             return True
         return len(self.extent.clear) >= PROOF_OF_LATTICE and not self.is_in_pieces
 
     def improves_on(self, earlier: "Attempt") -> bool:
         """A second lattice must not win by seeing less of what troubled the first."""
         if earlier.is_settled:
-            is_better = self.is_settled and _takes_in_what_was_foreign(self.extent, earlier.extent)
+            is_better = self.is_settled and (
+                _takes_in_what_was_foreign(self.extent, earlier.extent)
+                or (earlier.may_be_too_coarse and not self.extent.is_of_single_cells)
+            )
         elif earlier.is_in_pieces:
             is_better = not self.is_in_pieces
         else:
@@ -141,10 +149,11 @@ def _attempt(cells: Cells, seen: Survey, settings: Settings) -> Attempt | None:
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    least = max(MODEL_MARGIN, float(np.median([path.margin for path in extent.clear])))
-    sure = [path for path in extent.clear if path.margin >= least]
-    cells = compare_with(look_closely(extent.cells.with_second_looks(spots), spots), sure, spots)
-    second = _checked(in_sight(find_extent(cells)), seen, settings)
+    cells = compare_with(
+        look_closely(extent.cells.with_second_looks(spots), spots, VIEWS), extent.clear, spots
+    )
+    cells = with_furniture_pooled(replace(extent, cells=cells), spots)
+    second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
     return second or (attempt if attempt.doubts else None)
 
 

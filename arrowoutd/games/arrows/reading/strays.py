@@ -5,8 +5,8 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.choice import ALIKE
+from arrowoutd.games.arrows.reading.close import head_chances
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
-from arrowoutd.games.arrows.reading.ends import head_chances
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, alone, colour_gaps, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
@@ -62,6 +62,10 @@ def outsiders(extent: Extent) -> Doubt:
             peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
             unlike = unlikeness(extent.cells, path.cells, peers, 2).min() if peers else 0
             spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
+    # In a toolbar and apart from the board, even the arrows' twin may be one.
+    rows = taken.sum(axis=1)
+    apart = np.convolve(rows, [1, 1, 1], "same") == 1
+    spots |= taken & ~extent.playfield & apart[:, None] & (len(extent.paths) > 1)
     return Doubt("arrow_unclear", "An arrow at the board's edge may be a button", RETAKE, spots)
 
 
@@ -69,7 +73,9 @@ def too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
     """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
     spots = np.zeros_like(extent.hidden)
     if len(extent.paths) <= 3:
-        explained = grown(extent.taken | (extent.cells.kinds[..., ch.EMPTY] < 0.5), 1) | extent.hidden
+        taken = extent.taken > 0
+        others = (extent.cells.kinds[..., ch.EMPTY] < 0.5) & ~taken
+        explained = grown(taken, 0 if extent.is_of_single_cells else 1) | grown(others, 1) | extent.hidden
         spots = ink.specks(extent.taken) & extent.playfield & ~explained
     return Doubt("unexplained_ink", "A mark apart from the arrows was not read", RETAKE, spots)
 

@@ -1,0 +1,58 @@
+"""Picks the cells of a tile that the close-up network learns from: mostly those that the other finds hard."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from arrowoutd.games.arrows import channels as ch
+from arrowoutd.vision.net import infer, sigmoid, softmax
+from arrowoutd.vision.picture import Array, Image
+from training.arrows.truth import UNKNOWN
+
+MOST_CLOSE_UPS = 20
+HARD = 0.05
+"""A cell with this chance of a fault is always worth a close-up."""
+
+
+def close_ups_of(rng: Random, capture: Image, image: Image, truth: Array) -> tuple[Array, Array]:
+    """The pictures and their truth. `image` is the capture as the cell network sees it."""
+    truth = truth.copy()
+    # Close up, what is left of an arrow that was cut off is no arrow.
+    truth["kind"][(truth["clipped"] == 1) & (truth["kind"] == UNKNOWN)] = ch.FOREIGN
+    truth["buried"] = truth["under_bar"] = UNKNOWN
+    usual = np.select(
+        [truth["head"] > 0, truth["kind"] > ch.ARROW, truth["kind"] == ch.ARROW], [0.1, 0.04, 0.015], 0.005
+    )
+    chances = np.maximum(usual, np.minimum(1, _chances_of_a_fault(image, truth) / HARD) ** 0.7)
+    chances = (chances * (truth["kind"] != UNKNOWN))[1:-1, 1:-1]
+    chosen = (
+        np.argwhere(np.random.default_rng(rng.getrandbits(32)).random(chances.shape) < chances) + 1
+    ).tolist()
+    chosen = rng.sample(chosen, min(len(chosen), MOST_CLOSE_UPS))
+    large = cv2.resize(capture, (len(truth) * ch.CLOSE_PITCH,) * 2)
+    pictures = np.empty((len(chosen), ch.CLOSE_PIXELS, ch.CLOSE_PIXELS, 3), np.uint8)
+    for picture, cell in zip(pictures, chosen, strict=True):
+        top, left = (k * ch.CLOSE_PITCH - (ch.CLOSE_PIXELS - ch.CLOSE_PITCH) // 2 for k in cell)
+        picture[:] = large[top : top + ch.CLOSE_PIXELS, left : left + ch.CLOSE_PIXELS]
+    return pictures, truth[*np.array(chosen, int).reshape(-1, 2).T]
+
+
+def _chances_of_a_fault(image: Image, truth: Array) -> Array:
+    logits = infer(ch.CELLS_MODEL, image[None])[0].transpose(1, 2, 0)
+
+    def one_of(channels: slice, right: Array) -> Array:
+        chances = np.take_along_axis(softmax(logits[..., channels]), np.maximum(right, 0)[..., None], 2)
+        return np.asarray((1 - chances[..., 0]) * (right >= 0))
+
+    def whether(evidence: Array, right: Array) -> Array:
+        return np.asarray(sigmoid(np.where(right > 0, -evidence, evidence)) * (right != UNKNOWN))
+
+    parts = whether(logits[..., ch.LINKS], truth["links"]).sum(2) + whether(
+        logits[..., ch.HEAD], truth["head"]
+    )
+    parts += one_of(ch.DIRECTION, truth["head"] - 1)
+    # Where clutter ends is a matter of degree, so empty for foreign is hardly a fault.
+    kinds, neither = softmax(logits[..., ch.KIND]), np.isin(truth["kind"], (ch.EMPTY, ch.FOREIGN))
+    wrong_kind = np.where(neither, kinds[..., [ch.ARROW, ch.WALL]].sum(2), one_of(ch.KIND, truth["kind"]))
+    return np.asarray(wrong_kind + parts * (truth["kind"] == ch.ARROW))
