@@ -59,6 +59,8 @@ def _combined(cells: Cells, far: Array, places: Array, views: int) -> Array:
 
     near = at(places, 1)
     near[:, ch.LINKS] = near[:, ch.LINKS].clip(-MOST_LINK, MOST_LINK)
+    # Only the surroundings tell a caption's edge from a bare cell.
+    near[:, [ch.EMPTY, ch.FOREIGN]] = np.logaddexp(near[:, [ch.EMPTY]], near[:, [ch.FOREIGN]])
     is_head = (FAR * far + NEAR * near)[:, ch.HEAD] > -1
     may_be_arrow = near[:, ch.ARROW] > near[:, ch.KIND].max(axis=1) - 2
     if (unsure := is_head & may_be_arrow & (lead(near[:, ch.DIRECTION]) < PLAIN_WAY)).any():

@@ -13,7 +13,7 @@ from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.vision.picture import Array
 
 LIKE_AND_UNLIKE = (0.03, 0.35)
-TWIN, TWIN_WAY = 1.6, 1.0
+TWIN, TWIN_WAY = 1.6, 2.0
 """The evidence for each factor of e by which an end is more like one kind of end than another."""
 MODEL_MARGIN = 6.0
 """The margin from which an arrow may serve as a model for the others."""
