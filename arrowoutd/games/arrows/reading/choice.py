@@ -36,10 +36,19 @@ class Proposal(NamedTuple):
 
 
 def likely_lattices(picture: Picture, nodes: Array) -> Iterator[Lattice]:
+    return _rated(picture, _proposals(picture, nodes))
+
+
+def ruled_lattices(picture: Picture, nodes: Array, head: Array) -> Iterator[Lattice]:
+    """Those that follow the dots or tiles around a head which another lattice showed."""
+    return _rated(picture, _on_a_ruling(picture, nodes, head[None]))
+
+
+def _rated(picture: Picture, proposals: Iterator[Proposal]) -> Iterator[Lattice]:
     """The lattices on which a small window shows arrows and little else, the cleanest first."""
     rated: list[tuple[float, Lattice]] = []
     tried: list[tuple[Lattice, Point | None]] = []
-    for lattice, centre, count, is_ruled in _proposals(picture, nodes):
+    for lattice, centre, count, is_ruled in proposals:
         if any(lattice.is_like(other, centre) and _is_near(other, place, centre) for other, place in tried):
             continue
         tried.append((lattice, centre))

@@ -38,7 +38,7 @@ def look_closely(cells: Cells, only: Array | bool = True, views: int = 1) -> Cel
         return cells
     logits, far = cells.logits.copy(), cells.logits[y, x]
     places, certainty = cells.lattice.pixels(np.column_stack([x, y])), _certainty(far)
-    first, others = np.split(np.argsort(certainty), [max(ALWAYS, np.count_nonzero(certainty < CERTAIN))])
+    first, others = np.split(np.argsort(certainty), [max(ALWAYS, int((certainty < CERTAIN).sum()))])
     both = logits[y[first], x[first]] = _combined(cells, far[first], places[first], views)
     # A skin that fools the cell network once may have fooled it where it was certain, too.
     ways = far[first, ch.DIRECTION]
@@ -64,12 +64,19 @@ def _combined(cells: Cells, far: Array, places: Array, views: int) -> Array:
     is_head = (FAR * far + NEAR * near)[:, ch.HEAD] > -1
     may_be_arrow = near[:, ch.ARROW] > near[:, ch.KIND].max(axis=1) - 2
     if (unsure := is_head & may_be_arrow & (lead(near[:, ch.DIRECTION]) < PLAIN_WAY)).any():
-        ways = np.stack([near[unsure], *(at(places[unsure], zoom) for zoom in ZOOMS)], axis=1)[
-            ..., ch.DIRECTION
-        ]
-        clarity = softmax(lead(ways.reshape(-1, 8)).reshape(len(ways), -1) / 2)
-        near[unsure, ch.DIRECTION] = (ways * clarity[..., None]).sum(axis=1)
+        sizes = np.stack([near[unsure], *(at(places[unsure], zoom) for zoom in ZOOMS)], axis=1)
+        near[unsure, ch.DIRECTION] = _clearest(sizes[..., ch.DIRECTION])
     return np.asarray(FAR * far + NEAR * near)
+
+
+def _clearest(ways: Array) -> Array:
+    """From heads x sizes x directions. An enlargement may settle a doubt, but a contradiction is one."""
+    leads = lead(ways.reshape(-1, 8)).reshape(len(ways), -1)
+    mixed = (ways * softmax(leads / 2)[..., None]).sum(axis=1)
+    had_a_view = np.flatnonzero(leads[:, 0] > SURPRISE)
+    favourites = (had_a_view, ways[had_a_view, 0].argmax(axis=1))
+    mixed[favourites] = mixed[had_a_view].max(axis=1)
+    return np.asarray(mixed)
 
 
 def head_chances(picture: Picture, places: Array, pitches: Array) -> Array:

@@ -8,14 +8,15 @@ from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading import strays
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
-from arrowoutd.games.arrows.reading.extent import Extent, alone, grown
+from arrowoutd.games.arrows.reading.edge import FLAT, Edge
+from arrowoutd.games.arrows.reading.extent import SIDES, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
 
 MOST_FAINT = 40
-MAYBE_BURIED, SURELY_BURIED = -0.5, 2.5
+HARDLY_BURIED, MAYBE_BURIED, SURELY_BURIED = -3, -0.5, 2.5
 DEEPEST_BAR = 0.4
 """Of the screen's height."""
 MOST_SLIP = 3
@@ -53,19 +54,32 @@ def _covered(extent: Extent) -> Doubt:
     unknown = extent.cells.unexplained & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    spots |= alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    beside = alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
+    spots |= _on_the_card(extent, beside)
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
     spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= 3)
     spots |= foreign & _led_into(extent, -2.5)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
-    spots |= _buried(extent) | _mid_screen_bar(extent)
+    spots |= _buried(extent) | _mid_screen_bar(extent) | _on_a_ruled_line(extent)
     what = (
         "Something that is no arrow lies on the board: a hand, a pop-up, an arrow in flight, "
         "or an element such as a portal that these rules don't cover"
     )
     return Doubt("board_covered", what, WAIT, spots)
+
+
+def _on_the_card(extent: Extent, beside: Array) -> Array:
+    """Without the cells past a side along which the board's card ends."""
+    for side in SIDES if beside.any() else ():
+        edge = Edge(extent, side)
+        if ((edge.borders > 0.52) & (edge.borders < 0.9)).any() and not (
+            np.abs(edge.borders - 1.5) < 0.2
+        ).any():
+            lines = np.indices(beside.shape)[1 - edge.axis]
+            beside = beside & (lines != edge.line + edge.outward)
+    return beside
 
 
 def _buried(extent: Extent) -> Array:
@@ -80,6 +94,19 @@ def _buried(extent: Extent) -> Array:
         grown(extent.hidden, 1), no_bar & grown(extent.taken, 3), (evidence > least) & grown(extent.taken, 2)
     )
     return np.asarray(near & (extent.taken == 0))
+
+
+def _on_a_ruled_line(extent: Extent) -> Array:
+    """Slots or lines show where the board goes on past its arrows. A hand there may hide one."""
+    cells, spots = extent.cells, np.zeros_like(extent.hidden)
+    things = extent.foreign & extent.within(1) & (cells.logits[..., ch.BURIED] > HARDLY_BURIED)
+    for side in SIDES if things.any() else ():
+        edge = Edge(extent, side)
+        line = (edge.line + edge.outward, edge.span)[:: 1 if edge.axis else -1]
+        if edge.depth > NEAR_EDGE and things[line].any() and (bare := cells.foreign[line] < 0.1).sum() >= 3:
+            marks = np.ptp(edge.cells_of(edge.line + edge.outward)[bare, 5:-5], axis=2).max(axis=(1, 2))
+            spots[line] |= things[line] & (np.median(marks) > FLAT)
+    return spots
 
 
 def _mid_screen_bar(extent: Extent) -> Array:
@@ -151,6 +178,8 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     filled = (ink.shares > 0.15) | (extent.cells.kinds[..., ch.WALL] > 0.5)
     weight = np.where(filled & extent.within(), 1, np.where(headed, 0.08, 0.04)) * watched
     weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
+    # Beside the last few arrows, a lone thing that may be one is likelier an arrow than a button.
+    weight = np.where(alone(extent.foreign) & headed & (len(extent.paths) <= 3), 1, weight)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "

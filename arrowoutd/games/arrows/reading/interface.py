@@ -57,7 +57,9 @@ def _core(everything: Extent) -> list[Path]:
     weights = lengths * np.minimum(margins, 6) * np.where(playfield[y], 1, 0.1)
     main = groups[y, x] == np.bincount(groups[y, x].astype(int), weights).argmax()
     busy_row, board_row = everything.foreign.sum(axis=1)[y], np.bincount(y, main)[y]
-    suspect = (margins < 4) | ((lengths < 3) & ((busy_row >= board_row) | (~playfield[y] & (board_row == 1))))
+    apart = np.convolve(np.bincount(y, main, len(playfield)), [1, 0, 1], "same")[y] == 0
+    is_slight = (lengths < 3) | (apart & [len({row for _, row in path.cells}) == 1 for path in clear])
+    suspect = (margins < 4) | (is_slight & ((busy_row >= board_row) | (~playfield[y] & (board_row == 1))))
     return [clear[k] for k in np.flatnonzero(main & ~suspect if (main & ~suspect).any() else main)]
 
 

@@ -40,9 +40,11 @@ def ruling_around(picture: Picture, place: Point) -> Ruling:
         return np.array([np.interp(lags, np.arange(len(echo)), echo, right=0) for echo in echoes])
 
     pitches = np.geomspace(6, 0.8 * reach, 400)
-    half, once, twice, thrice = (at(share * pitches) for share in (0.5, 1, 2, 3))
-    # What also repeats at half the pitch is more likely to have that pitch.
-    scores = 0.5 * once + 0.35 * twice + 0.25 * thrice - 0.5 * np.maximum(half, 0)
+    third, half, once, twice, thrice = (at(share * pitches) for share in (1 / 3, 0.5, 1, 2, 3))
+    # What also repeats at a half or a third of the pitch is more likely to have that pitch.
+    scores = (
+        0.5 * once + 0.35 * twice + 0.25 * thrice - 0.5 * np.maximum(half, third * (third > PLAIN)).clip(0)
+    )
     score = scores.min(axis=0) + 0.3 * scores.max(axis=0)
     near = pitches[score.argmax()] * np.linspace(0.97, 1.03, 121)
     pitch = near[at(np.outer(np.arange(1, 13), near)).sum(axis=(0, 1)).argmax()]

@@ -30,7 +30,7 @@ def with_runs_followed(cells: Cells) -> Cells:
         is_line = (
             (weakest > -SURE) & (links[..., across].max(axis=2) < -SURE) & (logits[..., ch.HEAD] < -SURE)
         )
-        is_open = is_line & ~(is_sure & (weakest > SURE))
+        is_open = is_line & ~(is_sure & (weakest > SURE / 2))
         entered = np.roll(is_sure & (links[..., way] > SURE / 2), (dy, dx), (0, 1))
         for y, x in np.argwhere(is_open & entered).tolist():
             while 0 <= x < columns and 0 <= y < rows and is_open[y, x] and _is_plain(cells, (x, y), (dx, dy)):

@@ -72,7 +72,7 @@ def outsiders(extent: Extent) -> Doubt:
 def too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
     """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
     spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) <= 3:
+    if len(extent.paths) <= 3 and not extent.is_ample:
         taken = extent.taken > 0
         others = (extent.cells.kinds[..., ch.EMPTY] < 0.5) & ~taken
         explained = grown(taken, 0 if extent.is_of_single_cells else 1) | grown(others, 1) | extent.hidden

@@ -1,0 +1,177 @@
+"""Reads the picture on one lattice after another, and keeps the best reading."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from arrowoutd.games.arrows.reading.cells import VIEWS, read_cells
+from arrowoutd.games.arrows.reading.choice import likely_lattices, ruled_lattices
+from arrowoutd.games.arrows.reading.close import look_closely
+from arrowoutd.games.arrows.reading.cuts import in_sight
+from arrowoutd.games.arrows.reading.deadlocks import without_deadlocks
+from arrowoutd.games.arrows.reading.doubt import Doubt
+from arrowoutd.games.arrows.reading.doubts import find_doubts
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
+from arrowoutd.games.arrows.reading.ink import Ink, find_ink
+from arrowoutd.games.arrows.reading.interface import find_extent
+from arrowoutd.games.arrows.reading.recognise import is_a_board
+from arrowoutd.games.arrows.reading.scout import Survey
+from arrowoutd.games.arrows.reading.twins import compare_with, with_furniture_pooled
+from arrowoutd.games.arrows.settings import Settings
+from arrowoutd.vision.lattice import Lattice
+from arrowoutd.vision.picture import Array, Picture
+
+MOST_ATTEMPTS = 3
+LAST_ARROWS = 3
+"""So few may fit a lattice of any pitch."""
+PROOF_OF_LATTICE = 60
+"""With this many clear arrows, no other lattice will clear up a doubt."""
+SECOND_LOOK = 4.5
+"""The margin under which a path is looked at again in other views."""
+MOST_SECOND_LOOKS = 400
+
+
+@dataclass(frozen=True)
+class Attempt:
+    extent: Extent
+    ink: Ink
+    doubts: list[Doubt]
+
+    @property
+    def is_settled(self) -> bool:
+        """A few arrows near the edge may look cut off only because the lattice is too coarse."""
+        return not self.doubts and not (self.extent.cut and len(self.extent.paths) <= LAST_ARROWS)
+
+    @property
+    def leaves_things_out(self) -> bool:
+        """A few arrows may fit a false lattice, on which the others look like buttons."""
+        return len(self.extent.paths) < FEW_ARROWS and bool(
+            (self.extent.foreign & self.extent.playfield).any()
+        )
+
+    @property
+    def may_be_too_coarse(self) -> bool:
+        """Two or three short snakes pass for single cells at twice the pitch."""
+        return 1 < len(self.extent.paths) <= LAST_ARROWS and self.extent.is_of_single_cells
+
+    @property
+    def is_in_pieces(self) -> bool:
+        """Doubts all over it are the mark of a false lattice."""
+        return sum(int(doubt.spots.sum()) for doubt in self.doubts) > max(
+            FEW_ARROWS, len(self.extent.clear) / 2
+        )
+
+    @property
+    def ends_the_search(self) -> bool:
+        if self.is_settled and not (self.leaves_things_out or self.may_be_too_coarse):
+            return True
+        return len(self.extent.clear) >= PROOF_OF_LATTICE and not self.is_in_pieces
+
+    def improves_on(self, earlier: "Attempt") -> bool:
+        """A second lattice must not win by seeing less of what troubled the first."""
+        if earlier.is_settled:
+            is_better = self.is_settled and (
+                _takes_in_what_was_foreign(self.extent, earlier.extent)
+                or (earlier.may_be_too_coarse and not self.extent.is_of_single_cells)
+            )
+        elif earlier.is_in_pieces:
+            is_better = not self.is_in_pieces
+        else:
+            is_better = self.is_settled or (bool(earlier.doubts) and not self.doubts)
+        return is_better and _sees_all_of(self, earlier)
+
+
+def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt | None:
+    best: Attempt | None = None
+    most_seen = 0
+
+    def lattices() -> Iterator[Lattice]:
+        yield from islice(likely_lattices(picture, seen.nodes), MOST_ATTEMPTS)
+        if best and len(best.extent.paths) < FEW_ARROWS:
+            head = best.extent.cells.lattice.pixels(best.extent.clear[0].cells[0])
+            yield from islice(ruled_lattices(picture, seen.nodes, head), MOST_ATTEMPTS - 1)
+
+    for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
+        whole = on_its_own_lattice(read_cells(picture, lattice))
+        most_seen = max(most_seen, len(whole.sure))
+        if attempt := _attempt(whole, seen, settings):
+            if best is None or attempt.improves_on(best):
+                best = attempt
+            if best.ends_the_search:
+                break
+    if best is None or not best.is_settled or best.extent.cut or len(best.extent.paths) > LAST_ARROWS:
+        return best
+    # On too coarse a lattice, small bends and close neighbours go unseen.
+    coarse = best.extent.cells.lattice
+    finer = on_its_own_lattice(read_cells(picture, Lattice(coarse.origin, (coarse.mean_pitch / 2,) * 2)))
+    gained = len(finer.sure) - len(best.extent.paths)
+    if gained > 0 or _bends(finer) > _bends(best.extent):
+        return _attempt(finer, seen, settings) if gained >= 0 else None
+    is_sure = min(path.margin for path in best.extent.paths) > SECOND_LOOK
+    return best if is_sure and len(best.extent.paths) >= most_seen else None
+
+
+def _bends(extent: Extent) -> int:
+    """In the sure arrows' bodies, and at their heads."""
+    bends = (
+        a[0] != c[0] and a[1] != c[1]
+        for path in extent.sure
+        for a, c in zip(path.cells, path.cells[2:], strict=False)
+    )
+    return sum(bends) + sum(path.sort > 0 for path in extent.sure)
+
+
+def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
+    extent = in_sight(whole)
+    if not (attempt := _checked(extent, seen, settings)):
+        return None
+    # An icon that passed for an arrow may be all that makes the board seem to run off the screen.
+    lone = [path for path in whole.paths if len(path.cells) == 1] if extent.cut else []
+    shaky = [path for path in extent.paths + lone if path.margin < SECOND_LOOK]
+    if not (shaky or attempt.doubts) or len(shaky) > MOST_SECOND_LOOKS:
+        return attempt
+    spots = grown(
+        np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
+    )
+    cells = compare_with(
+        look_closely(extent.cells.with_second_looks(spots), spots, VIEWS), extent.clear, spots
+    )
+    cells = with_furniture_pooled(replace(extent, cells=cells), spots)
+    second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
+    return second or (attempt if attempt.doubts else None)
+
+
+def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None:
+    if not is_a_board(extent):
+        return None
+    ink = find_ink(extent, settings)
+    return Attempt(extent, ink, find_doubts(extent, ink, seen, settings))
+
+
+def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
+    finer = earlier.extent.cells.lattice.mean_pitch / attempt.extent.cells.lattice.mean_pitch
+    # A few arrows fit many finer lattices, on which the picture's edge only seems further away.
+    if earlier.extent.cut and not earlier.doubts and finer > 1.5:
+        return False
+    extent = attempt.extent
+
+    def at(mask: Array, spots: Array) -> Array:
+        x, y = extent.cells.nearest(earlier.extent.cells.lattice.pixels(np.argwhere(spots)[:, ::-1]))
+        return np.asarray(mask[y, x])
+
+    gained = len(extent.clear) - len(earlier.extent.clear)
+    if (
+        not gained
+        and not earlier.is_in_pieces
+        and any(at(extent.foreign, d.spots).any() for d in earlier.doubts)
+    ):
+        return False
+    return gained >= 0 and bool(at(grown(extent.taken, 1), earlier.extent.taken).all())
+
+
+def _takes_in_what_was_foreign(extent: Extent, earlier: Extent) -> bool:
+    x, y = earlier.cells.nearest(extent.cells.lattice.pixels(np.array([p.cells[0] for p in extent.clear])))
+    return len(extent.clear) > len(earlier.clear) and bool(earlier.foreign[y, x].any())
