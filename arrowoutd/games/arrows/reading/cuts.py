@@ -103,7 +103,9 @@ class _Edge(Edge):
         if self.depth < NEAR_EDGE and (own or loose or self._ink_at_the_edge() or self._may_go_on(edges)):
             return at_screen_edge
         # A few arrows fit a lattice of half the pitch too, on which the edge seems further away.
-        if self.depth < 3 * NEAR_EDGE and len(self.whole.paths) < FEW_ARROWS and self._ink_at_the_edge():
+        # And past a cleared line, the halves of arrows at the edge look like no arrows.
+        is_suspect = len(self.whole.paths) < FEW_ARROWS or self._things_at_the_edge() >= 2
+        if self.depth < 3 * NEAR_EDGE and is_suspect and self._ink_at_the_edge():
             return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
@@ -131,6 +133,10 @@ class _Edge(Edge):
                         ends.add(cells[0])
         return ends
 
+    def _things_at_the_edge(self) -> int:
+        line = self.line + self.outward * round(self.depth)
+        return int(self.whole.foreign.take(line, 1 - self.axis, mode="clip")[self.span].sum())
+
     def _ink_at_the_edge(self) -> bool:
         """Whether the picture's outermost pixels, alongside the board, hold marks as strong as an arrow's."""
         cells, along = self.whole.cells, 1 - self.axis
@@ -148,17 +154,23 @@ class _Edge(Edge):
     def _lanes_of_tips(self) -> list[int]:
         """Where, along the outermost line, a head points straight out."""
         heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
+        if self.whole.is_of_single_cells:  # they keep within their cells
+            return []
         return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
 
     def _share_that_would_show(self) -> float:
         """Of the board's own cells, put on the next line. 0 unless what shows of that line is blank."""
         rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS) - 1)
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
-        if rows.stop <= rows.start or len(known) < 3:
+        # Once arrows are gone, a blank line may be one that was cleared.
+        if rows.stop <= rows.start or len(known) < 3 or not self._is_full():
             return 0
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
         own, next_line = (np.ptp(cells[:, rows, 2:-2], axis=2).max(axis=(1, 2)) for cells in (known, beyond))
         return float((own > 0.35 * contrast).mean()) if next_line.max() < 0.15 * contrast else 0
+
+    def _is_full(self) -> bool:
+        return bool(self.whole.taken[self.whole.within()].mean() >= FULL)
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
@@ -177,7 +189,7 @@ class _Edge(Edge):
         cleared = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
-        cleared = cleared and self.whole.taken[self.whole.within()].mean() < FULL
+        cleared = cleared and not self._is_full()
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

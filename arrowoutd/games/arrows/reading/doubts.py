@@ -9,7 +9,7 @@ from arrowoutd.games.arrows.reading import strays
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
-from arrowoutd.games.arrows.reading.extent import SIDES, Extent, alone, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
@@ -54,8 +54,7 @@ def _covered(extent: Extent) -> Doubt:
     unknown = extent.cells.unexplained & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    beside = alone(foreign) & (extent.cells.foreign > 0.9) & rays & extent.within(1) & extent.playfield
-    spots |= _on_the_card(extent, beside)
+    spots |= alone(foreign) & (extent.cells.foreign > 0.65) & rays & extent.within(1) & extent.playfield
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
     spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= 3)
     spots |= foreign & _led_into(extent, -2.5)
@@ -68,18 +67,6 @@ def _covered(extent: Extent) -> Doubt:
         "or an element such as a portal that these rules don't cover"
     )
     return Doubt("board_covered", what, WAIT, spots)
-
-
-def _on_the_card(extent: Extent, beside: Array) -> Array:
-    """Without the cells past a side along which the board's card ends."""
-    for side in SIDES if beside.any() else ():
-        edge = Edge(extent, side)
-        if ((edge.borders > 0.52) & (edge.borders < 0.9)).any() and not (
-            np.abs(edge.borders - 1.5) < 0.2
-        ).any():
-            lines = np.indices(beside.shape)[1 - edge.axis]
-            beside = beside & (lines != edge.line + edge.outward)
-    return beside
 
 
 def _buried(extent: Extent) -> Array:
@@ -180,6 +167,10 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
     # Beside the last few arrows, a lone thing that may be one is likelier an arrow than a button.
     weight = np.where(alone(extent.foreign) & headed & (len(extent.paths) <= 3), 1, weight)
+    # With nothing else in its row, it is no part of a toolbar either.
+    things = extent.cells.unexplained & (extent.taken == 0) & ~extent.hidden
+    lone = things & (things.sum(axis=1, keepdims=True) == 1) & extent.within().any(axis=0)
+    weight = np.where(lone & (len(extent.paths) < FEW_ARROWS), np.maximum(weight, 0.2), weight)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (
         f"A cell may hold an arrow that was not read: it is clear with confidence {1 - chance.max():.2f}, "

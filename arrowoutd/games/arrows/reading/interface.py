@@ -112,10 +112,10 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         adjoins, bare_line = distance[y, x].min() < 1.5, _has_no_sign_of_a_head(cells, path)
         in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
         # A few arrows are no sample of all the heads that a game draws.
-        plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not in_toolbar
+        plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
-            + 1.5 * in_toolbar
+            + 1.5 * (in_toolbar and not plausible)
             + 1.5 * amid_others
             + 2.5 * (in_toolbar and amid_others and distance[y, x].min() >= 3)
             + 1.5 * (in_toolbar and not adjoins and len(x) == 1 and path.margin < 6)

@@ -19,7 +19,7 @@ def is_a_board(extent: Extent) -> bool:
     if not extent.clear or _are_controls(extent.clear):
         return False
     across, down = extent.cells.lattice.pitch
-    if abs(np.log(across / down)) > 1.1 * MOST_STRETCH:
+    if abs(np.log(across / down)) > MOST_STRETCH * (1.1 if extent.is_ample else 0.6):
         return False
     _, top, _, bottom = extent.box
     foreign, rows = extent.foreign, len(extent.foreign)
@@ -51,7 +51,7 @@ def is_a_board(extent: Extent) -> bool:
 def is_worth_a_report(extent: Extent) -> bool:
     """For a doubtful reading. Icons, gems and digits may each pass for an arrow, but not for the same one."""
     sure = len(extent.sure)
-    if len(extent.clear) < 3 or sure < max(2, 0.25 * len(extent.paths) * (sure < 2 * FEW_ARROWS)):
+    if len(extent.clear) < 3 or sure < max(2, 0.3 * len(extent.paths) * (sure < 2 * FEW_ARROWS)):
         return False
     if extent.taken.sum() > 1.5 * len(extent.paths):
         return True

@@ -8,7 +8,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
 from arrowoutd.games.arrows.reading.extent import Extent
-from arrowoutd.games.arrows.reading.likeness import MIDDLE, TURNED, spread, unlikeness
+from arrowoutd.games.arrows.reading.likeness import TURNED, spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 from arrowoutd.vision.picture import Array
 
@@ -50,12 +50,10 @@ def compare_with(cells: Cells, clear: list[Path], only: Array) -> Cells:
     logits[y, x, ch.DIRECTION] *= np.where(head > worst - 0.2, 0.7, 1)[:, None]
     logits[y, x, ch.DIRECTION] -= TWIN_WAY * (np.minimum(ways, worst - 0.7) - head[:, None]).clip(0)
     logits[y, x, ch.HEAD] += TWIN * (tail - head)
-    # The middle alone is compared too, as a hinted arrow has a ring around it.
-    middles = unlikeness(cells, asked, known[: len(heads)], size=MIDDLE)
-    middle = np.log(
-        np.where(is_itself[:, None, : len(heads)], 1, middles).min(axis=(1, 2)).clip(*LIKE_AND_UNLIKE)
+    # A deflector may bear the arrows' own shape, so a twin confirms far more than it overturns.
+    logits[y, x, ch.ARROW] += (
+        np.where(cells.arrow[y, x] > 0.8, 2, 1) * TWIN * np.maximum(worst - 0.7 - head, 0)
     )
-    logits[y, x, ch.ARROW] += 2 * TWIN * np.maximum(worst - 0.7 - np.minimum(head, middle + 0.3), 0)
     return replace(cells, logits=logits)
 
 

@@ -1,4 +1,4 @@
-"""Screens from the training renderer that were once misread, kept as files so that it is free to change."""
+"""Drawn screens that were once misread, kept as files so that the renderer is free to change."""
 
 import json
 from pathlib import Path
