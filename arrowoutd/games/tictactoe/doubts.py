@@ -1,5 +1,6 @@
 """Reasons not to trust the reading of what is surely a board."""
 
+import cmath
 from typing import NamedTuple
 
 import cv2
@@ -15,14 +16,14 @@ SURELY_BOARD = 0.95
 _LEAST_PITCH = 10
 _LEAST_MARGIN = 0.25
 """Cells between the picture's edge and each cell's centre."""
-_GREY, _SURE_ON_GREY = 0.15, 0.95
-"""On a cell with less saturation than the first, a white disc hardly shows."""
+_GREY = 0.15
+"""On a cell with less saturation, a white disc hardly shows."""
 _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _WHITE, _MOST_WHITE = 254, 0.8
-_SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
+_LEVEL = 0.01
+"""Radians. A screenshot's rows slope less, and its cells may well be pure white."""
+_SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.997
 _CONCEIVABLE = 1e-4
-_LEAST_LINE = 0.15
-"""The faintest stretch of line, against the others, unless it stands well clear of the grain."""
 _LONGEST_DISC = 1.4
 _MOST_BEND = 0.045
 _MOST_SATURATION = 0.55
@@ -152,18 +153,19 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
         return Doubt("unclear_disc", message, advice)
     levels = colours.mean(1)
     grey = np.ptp(colours, axis=1) < _GREY * colours.max(1)
-    least = np.where((levels < _MURKY) | (levels > _CLIPPED), _BEYOND_DOUBT, _SURE_ON_GREY)
-    unsure = (seen.likeliest == Content.EMPTY) & grey & (seen.confidence < least)
+    badly_lit = (levels < _MURKY) | (levels > _CLIPPED)
+    unsure = (seen.likeliest == Content.EMPTY) & grey & badly_lit & (seen.confidence < _BEYOND_DOUBT)
     if unsure.any():
         message = (
             f"A white disc would hardly show on cell {unsure.argmax() + 1}: it is empty with confidence "
-            f"{seen.confidence[unsure.argmax()]:.3f} (at least {least[unsure.argmax()]})."
+            f"{seen.confidence[unsure.argmax()]:.3f} (at least {_BEYOND_DOUBT})."
         )
         return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
     # Short of that, a disc's shadow would still show.
     white = (views.cell_middles(view, 0.7).min(2) >= _WHITE).mean(1)
     burnt_out = (seen.likeliest == Content.EMPTY) & (white > _MOST_WHITE)
-    if dark.any() and burnt_out.any():
+    is_turned = abs(cmath.phase(views.cell_sides(seen.mesh)[0])) > _LEVEL
+    if burnt_out.any() and (dark.any() or (is_turned and Content.RING not in seen.likeliest)):
         message = (
             f"Cell {burnt_out.argmax() + 1} is too bright for a white disc to show: "
             f"{white[burnt_out.argmax()]:.0%} of it is pure white (at most {_MOST_WHITE:.0%})."
@@ -197,20 +199,3 @@ def _length(view: Image, index: int, colour: Array) -> float:
     )
     patch = patches[round((row + 1.5) * pitch), round((column + 1.5) * pitch)]
     return float(sizes[patch, 2:4].max() + worn) / pitch if patch else 0
-
-
-def has_lines(seen: Look, picture: Picture) -> bool:
-    """Whether something divides each cell from the next. The network can imagine a line where none is."""
-    view, _ = square_on(picture, seen.mesh)
-    pitch, strengths, grain = len(view) // 5, [], []
-    for turned in (view, cv2.transpose(view)):
-        edges = np.abs(cv2.Sobel(turned, cv2.CV_16S, 0, 1))[pitch : 4 * pitch, pitch : 4 * pitch].max(2)
-        grain.append(np.median(edges[::3, ::3]))
-        for y in (pitch, 2 * pitch):
-            stretches = edges[y - pitch // 4 : y + pitch // 4].max(0).reshape(3, pitch)
-            strengths += list(np.median(stretches[:, pitch // 4 : -pitch // 4], 1))
-    least = min(_LEAST_LINE * float(np.percentile(strengths, 35)), 12 + 6 * float(max(grain)))
-    # A drawn line may stop short of one cell, but so may the lines of a board that is partly out of frame.
-    around = views.pairs(1.6 * views.corners_of(seen.mesh) - 0.6 * seen.mesh.mean())
-    is_framed = ((around > 0) & (around < (picture.width, picture.height))).all()
-    return bool(sorted(strengths)[int(is_framed)] > least)

@@ -19,12 +19,13 @@ _MOST_PASSES = 4
 _SETTLED = 0.06
 """Cells that the mesh may still move in a pass."""
 _HOPELESS, _PROMISING = 0.02, 0.5
-_WHOLE, _CLOSE = 0.45, 0.9
+_WHOLE, _CLOSE = 0.2, 1.2
 """The weights of the two networks' evidence on a cell. The first sees less, but sees the other cells too."""
 _RARITY = 1.5 * (np.arange(len(Content)) == Content.OTHER)
 """Foreign things are far commoner in training than on real boards."""
 _DISCS, _STROKES = [Content.DARK_DISC, Content.LIGHT_DISC], [Content.CROSS, Content.RING]
 _PLAIN, _STRAY_STROKE = 0.995, 0.03
+_BEYOND_DOUBT = 0.997
 _SHARP_PITCH = 2 * PITCH
 
 
@@ -86,12 +87,20 @@ def _of_one_kind(contents: Array) -> Array:
 
 
 def ask_closely(picture: Picture, mesh: Array) -> Array:
-    """Each cell's scores, as the mean of two views."""
+    """Each cell's scores: the mean of two views, or of all eight where those leave a doubt."""
     halvings = max(0, math.ceil(math.log2(views.pitch_of(mesh) / (2 * views.CLOSE_UP))))
     cells = views.close_ups(picture.halved(halvings), views.project(views.zoom(0.5**halvings), mesh))
     shown = views.pieces_input(cells)
-    plain, mirrored = infer(PIECES_MODEL, np.stack([shown, shown[::-1, ::-1].swapaxes(0, 1)]))
-    return np.asarray((plain + mirrored[:, ::-1, ::-1].swapaxes(1, 2)).reshape(-1, 9).T / 2)
+
+    def both_ways(turns: int) -> Array:
+        turned = np.rot90(shown, turns)
+        plain, mirrored = infer(PIECES_MODEL, np.stack([turned, turned[::-1, ::-1].swapaxes(0, 1)]))
+        return np.rot90(plain + mirrored[:, ::-1, ::-1].swapaxes(1, 2), -turns, (1, 2)).reshape(-1, 9).T / 2
+
+    scores = both_ways(0)
+    if softmax(scores).max(1).min() > _BEYOND_DOUBT:
+        return scores
+    return np.asarray(np.mean([scores, *map(both_ways, (1, 2, 3))], 0))
 
 
 def _as_marks(mesh: Array, is_board: float, contents: Array) -> Look:

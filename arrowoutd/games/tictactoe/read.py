@@ -10,9 +10,10 @@ from arrowoutd.games.protocol import NotThisGame, Reading
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.angle import row_angle
 from arrowoutd.games.tictactoe.board import Board
-from arrowoutd.games.tictactoe.doubts import SURELY_BOARD, Doubt, first_doubt, has_lines
+from arrowoutd.games.tictactoe.doubts import SURELY_BOARD, Doubt, first_doubt
 from arrowoutd.games.tictactoe.draw import debug_picture
 from arrowoutd.games.tictactoe.find import candidates
+from arrowoutd.games.tictactoe.lines import has_lines
 from arrowoutd.games.tictactoe.look import Look, first_impression, look
 from arrowoutd.games.tictactoe.settings import Settings
 from arrowoutd.result import Refusal

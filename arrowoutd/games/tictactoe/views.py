@@ -128,7 +128,9 @@ def close_ups(image: Image, mesh: Array) -> Image:
 def pieces_input(cells: Image) -> Array:
     """The colours at full exposure, and their detail, in which a white disc shows on a white cell."""
     gain = 255 / max(int(cells.max()), 40)
-    detailed = cv2.addWeighted(cells, 1.5 * gain, cv2.blur(cells, (15, 15)), -1.5 * gain, 128)
+    # Without the lines, which would drown a disc's rim beside them.
+    ground = cv2.blur(cv2.morphologyEx(cells, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)), (15, 15))
+    detailed = cv2.addWeighted(cells, 1.5 * gain, ground, -1.5 * gain, 128)
     return cv2.merge([cv2.convertScaleAbs(cells, alpha=gain), cv2.LUT(detailed, _FAINT_ENLARGED)])
 
 

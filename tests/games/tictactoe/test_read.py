@@ -81,6 +81,16 @@ def test_a_grey_disc_as_bright_as_its_cell_is_seen():
     assert board_in(frame.pixels).rows == truths(frame, cells)[0][0]
 
 
+def test_a_burnt_out_board_without_dark_discs_is_not_taken_for_empty():
+    assert refusal_of(render("discs", 111475)[0].pixels).code == "unclear_disc"
+
+
+@pytest.mark.parametrize("seed", [110173, 110677])
+def test_discs_that_hide_a_stretch_of_line_leave_it_a_board(seed):
+    frame, cells, _ = render("discs", seed)
+    assert board_in(frame.pixels).rows in [rows for rows, _ in truths(frame, cells)]
+
+
 def test_crossed_creases_among_discs_are_no_cross():
     frame, cells, _ = render("discs", 30498)
     with suppress(Refusal):
