@@ -102,7 +102,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
                 best = attempt
             if best.ends_the_search:
                 break
-    if best is None or not best.is_settled or best.extent.cut or len(best.extent.paths) > LAST_ARROWS:
+    if best is None or best.doubts or len(best.extent.paths) > LAST_ARROWS:
         return best
     # On too coarse a lattice, small bends and close neighbours go unseen.
     coarse = best.extent.cells.lattice

@@ -21,6 +21,7 @@ SURPRISE = 1.5
 MOST_LINK = 6.0
 """Close up, a long tail can look like a link."""
 PLAIN_WAY = 6.0
+MOST_GAIN = 1.2
 ZOOMS = (1.4, 2)
 """A small mark on a fat body or a tile shows its direction better enlarged. The clearest size counts most."""
 # The weights that best fit fresh renderings. Close up, directions show far better, but kinds need context.
@@ -65,17 +66,24 @@ def _combined(cells: Cells, far: Array, places: Array, views: int) -> Array:
     may_be_arrow = near[:, ch.ARROW] > near[:, ch.KIND].max(axis=1) - 2
     if (unsure := is_head & may_be_arrow & (lead(near[:, ch.DIRECTION]) < PLAIN_WAY)).any():
         sizes = np.stack([near[unsure], *(at(places[unsure], zoom) for zoom in ZOOMS)], axis=1)
-        near[unsure, ch.DIRECTION] = _clearest(sizes[..., ch.DIRECTION])
+        near[unsure, ch.DIRECTION] = _clearest(
+            sizes[..., ch.DIRECTION], far[unsure, ch.LINKS].max(axis=1) > 0
+        )
     return np.asarray(FAR * far + NEAR * near)
 
 
-def _clearest(ways: Array) -> Array:
+def _clearest(ways: Array, has_body: Array) -> Array:
     """From heads x sizes x directions. An enlargement may settle a doubt, but a contradiction is one."""
     leads = lead(ways.reshape(-1, 8)).reshape(len(ways), -1)
     mixed = (ways * softmax(leads / 2)[..., None]).sum(axis=1)
     had_a_view = np.flatnonzero(leads[:, 0] > SURPRISE)
     favourites = (had_a_view, ways[had_a_view, 0].argmax(axis=1))
     mixed[favourites] = mixed[had_a_view].max(axis=1)
+    # Enlarged, a face loses the pointer ahead of it, which may be all that tells its front from its back.
+    each, best = np.flatnonzero(has_body), mixed[has_body].argmax(axis=1)
+    back = (best + 4) % 8
+    most = ways[each, 0, best] - ways[each, 0, back] + MOST_GAIN
+    mixed[each, back] = np.maximum(mixed[each, back], mixed[each, best] - most.clip(0))
     return np.asarray(mixed)
 
 

@@ -80,6 +80,7 @@ def _outlines(everything: Extent) -> list[Path]:
 def _card_border(everything: Extent, core: Extent) -> list[Path]:
     """A line next to the board that is the same all along one side is no arrow: it has no ends."""
     rim, (left, top, right, bottom) = core.within(1) & ~core.within(), core.box
+    rim &= core.cells.depths > 1  # one that leaves the screen may have its head there
     unclear = [path for path in everything.paths if path.margin < 4 and all(rim[y, x] for x, y in path.cells)]
     if not unclear or min(right - left, bottom - top) < 3:
         return []
