@@ -19,8 +19,8 @@ _MOST_PASSES = 4
 _SETTLED = 0.06
 """Cells that the mesh may still move in a pass."""
 _HOPELESS, _PROMISING = 0.02, 0.5
-_WHOLE, _CLOSE = 0.2, 1.2
-"""The weights of the two networks' evidence on a cell. The first sees less, but sees the other cells too."""
+_AMONG_DISCS, _AMONG_MARKS = (0.2, 1.2), (0.45, 0.9)
+"""The weights of the two networks' evidence on a cell. The first hardly sees a faint disc."""
 _RARITY = 1.5 * (np.arange(len(Content)) == Content.OTHER)
 """Foreign things are far commoner in training than on real boards."""
 _DISCS, _STROKES = [Content.DARK_DISC, Content.LIGHT_DISC], [Content.CROSS, Content.RING]
@@ -73,7 +73,9 @@ def look(picture: Picture, mesh: Array) -> Look | None:
     is_board, contents, shifts = _ask_all_ways(view, seen)
     mesh = views.project(to_picture, VIEW_MESH + PITCH * shifts)
     if is_board > _PROMISING:
-        contents = softmax(_WHOLE * np.log(contents + 1e-6) + _CLOSE * ask_closely(picture, mesh) - _RARITY)
+        scores = ask_closely(picture, mesh)
+        whole, close = _AMONG_DISCS if np.isin(scores.argmax(1), _DISCS).any() else _AMONG_MARKS
+        contents = softmax(whole * np.log(contents + 1e-6) + close * scores - _RARITY)
     return _as_marks(mesh, is_board, _of_one_kind(contents))
 
 

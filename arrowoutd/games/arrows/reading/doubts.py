@@ -6,6 +6,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading import strays
+from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
@@ -54,7 +55,9 @@ def _covered(extent: Extent) -> Doubt:
     unknown = extent.cells.unexplained & (extent.taken == 0)
     foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    spots |= alone(foreign) & (extent.cells.foreign > 0.65) & rays & extent.within(1) & extent.playfield
+    beside = alone(foreign) & (extent.cells.foreign > 0.65) & rays & extent.within(1) & extent.playfield
+    for y, x in np.argwhere(beside & ~spots).tolist():
+        spots[y, x] = extent.box[1] <= y < extent.box[3] or not _is_a_caption(extent.cells, x, y)
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
     spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= 3)
     spots |= foreign & _led_into(extent, -2.5)
@@ -67,6 +70,14 @@ def _covered(extent: Extent) -> Doubt:
         "or an element such as a portal that these rules don't cover"
     )
     return Doubt("board_covered", what, WAIT, spots)
+
+
+def _is_a_caption(cells: Cells, x: int, y: int) -> bool:
+    """Words are far wider than they are tall, and a portal or a mirror is not."""
+    grey = cv2.cvtColor(cells.close_up((x, y), 32, 28), cv2.COLOR_BGR2GRAY)
+    uprights = np.abs(cv2.Sobel(grey, cv2.CV_32F, 1, 0))
+    _, _, width, height = cv2.boundingRect((uprights > 0.4 * uprights.max()).astype(np.uint8))
+    return height < 10 and width > 1.5 * height
 
 
 def _buried(extent: Extent) -> Array:
@@ -101,11 +112,11 @@ def _mid_screen_bar(extent: Extent) -> Array:
     spots, rows = np.zeros_like(extent.hidden), np.asarray(extent.hidden.all(axis=1))
     left, top, right, bottom = extent.box
     for beyond, nearest in (
-        (rows[:top], np.s_[max(top - 2, 0) : top]),
-        (rows[bottom:], np.s_[bottom : bottom + 2]),
+        (rows[:top], np.s_[max(top - 3, 0) : top]),
+        (rows[bottom:], np.s_[bottom : bottom + 3]),
     ):
         things = extent.cells.foreign[nearest, left:right] > 0.5
-        if beyond.sum() - 1 > DEEPEST_BAR * (len(rows) - 2) and things.mean() > 0.5:
+        if beyond.sum() - 1 > DEEPEST_BAR * (len(rows) - 2) and things.mean(axis=1).max() > 0.5:
             spots[nearest, left:right] = things
     return spots
 

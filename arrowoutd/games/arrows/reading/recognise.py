@@ -55,7 +55,8 @@ def is_worth_a_report(extent: Extent) -> bool:
         return False
     if extent.taken.sum() > 1.5 * len(extent.paths):
         return True
-    if len({path.direction for path in extent.clear}) == 1:
+    # A minefield's ones and flags may each pass for an arrow, but always for one that points the same way.
+    if len({path.direction for path in extent.sure}) < (3 if sure >= 2 * FEW_ARROWS else 2):
         return False
     arrows = spread(extent.clear)
     heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])

@@ -139,7 +139,7 @@ def off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
     if len(likely):  # hearts and speakers pass for heads too, but not for this game's
         heads, places = spread([path.cells[0] for path in extent.clear])[:8], places[likely]
         unlike = unlikeness(cells, cells.lattice.cells(places).tolist(), heads, SIZE // 4).min(axis=(1, 2))
-        most = np.where(chances[likely] > 0.9, 0.45 if len(heads) < 3 else 0.3, 0.12)
+        most = np.where(chances[likely] > 0.98, 0.45 if len(heads) < 3 else 0.3, 0.12)
         x, y = cells.nearest(places[unlike < most])
         spots[y, x] = True
     if not few and spots.sum() < 3:  # a button or two may bear arrows

@@ -355,3 +355,12 @@ def test_a_wide_pop_up_in_mid_screen_is_no_toolbar(row):
     pen.draw([box(-0.8 + (row - 0.8) * 1j, 9 + (row + 0.8) * 1j, 0.4)], (100, 40, 215))
     clutter.words(Random(1), pen, 2.2 + row * 1j, 0.6, (255, 255, 255), 9)
     assert solve_image(screen.image, arrows()).failure.code == "board_covered"
+
+
+@pytest.mark.parametrize("text", ["8x8", "100%", "Lv 12"])
+def test_a_small_caption_on_a_ray_above_the_board_is_disregarded(text):
+    screen = glyph_screen(5, 5, 150, size=0.25, tiles=True)
+    x = next(snake.cells[0][0] for snake in screen.layout.snakes if snake.step == (0, -1))
+    left, base = Pen(screen.image, screen.origin, 150).pixel(complex(x - 0.25, -0.85))
+    cv2.putText(screen.image, text, (left, base), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (60, 60, 60), 2, cv2.LINE_AA)
+    assert verdict(screen, solve_image(screen.image, arrows())) == "right"
