@@ -22,7 +22,7 @@ _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _WHITE, _MOST_WHITE = 254, 0.8
 _LEVEL = 0.01
 """Radians. A screenshot's rows slope less, and its cells may well be pure white."""
-_SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.997
+_SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
 _CONCEIVABLE = 1e-4
 _LONGEST_DISC = 1.4
 _MOST_BEND = 0.045

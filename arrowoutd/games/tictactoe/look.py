@@ -97,7 +97,8 @@ def ask_closely(picture: Picture, mesh: Array) -> Array:
     def both_ways(turns: int) -> Array:
         turned = np.rot90(shown, turns)
         plain, mirrored = infer(PIECES_MODEL, np.stack([turned, turned[::-1, ::-1].swapaxes(0, 1)]))
-        return np.rot90(plain + mirrored[:, ::-1, ::-1].swapaxes(1, 2), -turns, (1, 2)).reshape(-1, 9).T / 2
+        both: Array = plain + mirrored[:, ::-1, ::-1].swapaxes(1, 2)
+        return np.rot90(both, -turns, (1, 2)).reshape(-1, 9).T / 2
 
     scores = both_ways(0)
     if softmax(scores).max(1).min() > _BEYOND_DOUBT:

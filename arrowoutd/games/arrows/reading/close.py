@@ -17,6 +17,8 @@ WEAK_LINK = 3.0
 ALWAYS = 48
 """This many ends get a close look however certain they seem; the least certain go first."""
 BATCH = 64
+MANY, MOST_ENLARGED = 100, 150
+"""Past these counts of cells, fewer views and no enlargements keep the time within a second."""
 SURPRISE = 1.5
 MOST_LINK = 6.0
 """Close up, a long tail can look like a link."""
@@ -54,6 +56,8 @@ def look_closely(cells: Cells, only: Array | bool = True, views: int = 1) -> Cel
 
 
 def _combined(cells: Cells, far: Array, places: Array, views: int) -> Array:
+    views = views if len(places) <= MANY else min(views, 2)
+
     def at(places: Array, zoom: float) -> Array:
         across, down = cells.lattice.pitch
         return _ask(cells.picture, [Lattice((x, y), (across / zoom, down / zoom)) for x, y in places], views)
@@ -64,7 +68,8 @@ def _combined(cells: Cells, far: Array, places: Array, views: int) -> Array:
     near[:, [ch.EMPTY, ch.FOREIGN]] = np.logaddexp(near[:, [ch.EMPTY]], near[:, [ch.FOREIGN]])
     is_head = (FAR * far + NEAR * near)[:, ch.HEAD] > -1
     may_be_arrow = near[:, ch.ARROW] > near[:, ch.KIND].max(axis=1) - 2
-    if (unsure := is_head & may_be_arrow & (lead(near[:, ch.DIRECTION]) < PLAIN_WAY)).any():
+    unsure = is_head & may_be_arrow & (lead(near[:, ch.DIRECTION]) < PLAIN_WAY)
+    if 0 < unsure.sum() <= MOST_ENLARGED:
         sizes = np.stack([near[unsure], *(at(places[unsure], zoom) for zoom in ZOOMS)], axis=1)
         near[unsure, ch.DIRECTION] = _clearest(
             sizes[..., ch.DIRECTION], far[unsure, ch.LINKS].max(axis=1) > 0
