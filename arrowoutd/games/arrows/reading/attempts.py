@@ -61,7 +61,7 @@ class Attempt:
     def is_in_pieces(self) -> bool:
         """Doubts all over it are the mark of a false lattice."""
         return sum(int(doubt.spots.sum()) for doubt in self.doubts) > max(
-            FEW_ARROWS, len(self.extent.clear) / 2
+            FEW_ARROWS, 0.8 * len(self.extent.clear)
         )
 
     @property
