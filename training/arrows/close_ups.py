@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.vision.net import infer, sigmoid, softmax
+from arrowoutd.games.arrows.reading.cells import seen_as
+from arrowoutd.vision.net import sigmoid, softmax
 from arrowoutd.vision.picture import Array, Image
 from training.arrows.truth import UNKNOWN
 
@@ -39,7 +40,7 @@ def close_ups_of(rng: Random, capture: Image, image: Image, truth: Array) -> tup
 
 
 def _chances_of_a_fault(image: Image, truth: Array) -> Array:
-    logits = infer(ch.CELLS_MODEL, image[None])[0].transpose(1, 2, 0)
+    logits = seen_as(ch.CELLS_MODEL, image[None], 0)[0]
 
     def one_of(channels: slice, right: Array) -> Array:
         chances = np.take_along_axis(softmax(logits[..., channels]), np.maximum(right, 0)[..., None], 2)

@@ -9,7 +9,7 @@ import numpy as np
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.look import Look, square_on
 from arrowoutd.games.tictactoe.settings import Settings
-from arrowoutd.games.tictactoe.views import Content
+from arrowoutd.games.tictactoe.views import STROKES, Content
 from arrowoutd.vision.picture import Array, Image, Picture
 
 SURELY_BOARD = 0.95
@@ -88,7 +88,7 @@ def _confidence(seen: Look, settings: Settings) -> Doubt | None:
 def _faint_marks(seen: Look) -> Doubt | None:
     """One player's pen may be much fainter than the other's, so an empty cell must be sure."""
     sureness = np.where(seen.likeliest == Content.EMPTY, seen.confidence, 1)
-    if np.isin(seen.likeliest, (Content.CROSS, Content.RING)).any() and sureness.min() < _SURE_AMONG_MARKS:
+    if np.isin(seen.likeliest, STROKES).any() and sureness.min() < _SURE_AMONG_MARKS:
         message = (
             f"Cell {sureness.argmin() + 1} may hold a faint mark: it is empty with confidence "
             f"{sureness.min():.3f} (at least {_SURE_AMONG_MARKS})."

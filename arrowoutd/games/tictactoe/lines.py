@@ -5,7 +5,7 @@ import numpy as np
 
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.look import Look, square_on
-from arrowoutd.games.tictactoe.views import Content
+from arrowoutd.games.tictactoe.views import DISCS
 from arrowoutd.vision.picture import Picture
 
 _LEAST_LINE = 0.15
@@ -27,7 +27,5 @@ def has_lines(seen: Look, picture: Picture) -> bool:
     around = views.pairs(1.6 * views.corners_of(seen.mesh) - 0.6 * seen.mesh.mean())
     is_framed = ((around > 0) & (around < (picture.width, picture.height))).all()
     # A disc may lie on a line.
-    hidden = (
-        seen.is_board > 0.99 and np.isin(seen.likeliest, (Content.DARK_DISC, Content.LIGHT_DISC)).sum() >= 3
-    )
+    hidden = seen.is_board > 0.99 and np.isin(seen.likeliest, DISCS).sum() >= 3
     return bool(sorted(strengths)[int(is_framed) + int(hidden)] > least)

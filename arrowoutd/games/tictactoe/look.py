@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.tictactoe import views
-from arrowoutd.games.tictactoe.views import PITCH, SIDE, VIEW_MESH, Content
+from arrowoutd.games.tictactoe.views import DISCS, PITCH, SIDE, STROKES, VIEW_MESH, Content
 from arrowoutd.vision.net import infer, sigmoid, softmax
 from arrowoutd.vision.picture import Array, Image, Picture
 
@@ -23,7 +23,6 @@ _AMONG_DISCS, _AMONG_MARKS = (0.2, 1.2), (0.45, 0.9)
 """The weights of the two networks' evidence on a cell. The first hardly sees a faint disc."""
 _RARITY = 1.5 * (np.arange(len(Content)) == Content.OTHER)
 """Foreign things are far commoner in training than on real boards."""
-_DISCS, _STROKES = [Content.DARK_DISC, Content.LIGHT_DISC], [Content.CROSS, Content.RING]
 _PLAIN, _STRAY_STROKE = 0.995, 0.03
 _BEYOND_DOUBT = 0.997
 _SHARP_PITCH = 2 * PITCH
@@ -74,17 +73,17 @@ def look(picture: Picture, mesh: Array) -> Look | None:
     mesh = views.project(to_picture, VIEW_MESH + PITCH * shifts)
     if is_board > _PROMISING:
         scores = ask_closely(picture, mesh)
-        whole, close = _AMONG_DISCS if np.isin(scores.argmax(1), _DISCS).any() else _AMONG_MARKS
+        whole, close = _AMONG_DISCS if np.isin(scores.argmax(1), DISCS).any() else _AMONG_MARKS
         contents = softmax(whole * np.log(contents + 1e-6) + close * scores - _RARITY)
     return _as_marks(mesh, is_board, _of_one_kind(contents))
 
 
 def _of_one_kind(contents: Array) -> Array:
     """Among plain discs, what may be a drawn mark is likelier a crease or a disc's rim."""
-    discs, strokes = contents[:, _DISCS].sum(1), contents[:, _STROKES].sum(1)
+    discs, strokes = contents[:, DISCS].sum(1), contents[:, STROKES].sum(1)
     if discs.max() < _PLAIN or strokes.max() > _PLAIN:
         return contents
-    weighed = contents * np.where(np.isin(range(len(Content)), _STROKES), _STRAY_STROKE, 1)
+    weighed = contents * np.where(np.isin(range(len(Content)), STROKES), _STRAY_STROKE, 1)
     return np.asarray(weighed / weighed.sum(1, keepdims=True))
 
 

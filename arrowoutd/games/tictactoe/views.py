@@ -37,6 +37,9 @@ class Content(IntEnum):
     OTHER = 5
 
 
+DISCS, STROKES = [Content.DARK_DISC, Content.LIGHT_DISC], [Content.CROSS, Content.RING]
+
+
 def pairs(points: Array) -> Array:
     """Complex points as the rows of x and y that OpenCV takes."""
     return np.ascontiguousarray(points, np.complex128).reshape(-1, 1).view(np.float64)

@@ -13,7 +13,7 @@ from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.deadlocks import without_deadlocks
 from arrowoutd.games.arrows.reading.doubt import Doubt
 from arrowoutd.games.arrows.reading.doubts import find_doubts
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
@@ -25,8 +25,6 @@ from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Array, Picture
 
 MOST_ATTEMPTS = 3
-LAST_ARROWS = 3
-"""So few may fit a lattice of any pitch."""
 PROOF_OF_LATTICE = 60
 """With this many clear arrows, no other lattice will clear up a doubt."""
 SECOND_LOOK = 4.5

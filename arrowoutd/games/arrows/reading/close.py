@@ -21,7 +21,7 @@ MANY, MOST_ENLARGED = 100, 150
 """Past these counts of cells, fewer views and no enlargements keep the time within a second."""
 SURPRISE = 1.5
 MOST_LINK = 6.0
-"""Close up, a long tail can look like a link."""
+"""The most evidence on a link that a close-up may give: it sees only the edge of the next cell."""
 PLAIN_WAY = 6.0
 MOST_GAIN = 1.2
 ZOOMS = (1.4, 2)

@@ -153,18 +153,18 @@ class _Edge(Edge):
     @cached_property
     def _lanes_of_tips(self) -> list[int]:
         """Where, along the outermost line, a head points straight out."""
-        heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
         if self.whole.is_of_single_cells:  # they keep within their cells
             return []
+        heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
         return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
 
     def _share_that_would_show(self) -> float:
         """Of the board's own cells, put on the next line. 0 unless what shows of that line is blank."""
         rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS) - 1)
-        known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         # Once arrows are gone, a blank line may be one that was cleared.
-        if rows.stop <= rows.start or len(known) < 3 or not self._is_full():
+        if rows.stop <= rows.start or not self._is_full() or len(self.outer_cells) < 3:
             return 0
+        known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
         own, next_line = (np.ptp(cells[:, rows, 2:-2], axis=2).max(axis=(1, 2)) for cells in (known, beyond))
         return float((own > 0.35 * contrast).mean()) if next_line.max() < 0.15 * contrast else 0

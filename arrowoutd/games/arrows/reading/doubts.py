@@ -10,7 +10,7 @@ from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, alone, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
@@ -52,14 +52,13 @@ def _rays(extent: Extent) -> Array:
 
 
 def _covered(extent: Extent) -> Doubt:
-    unknown = extent.cells.unexplained & (extent.taken == 0)
-    foreign, rays = extent.foreign | (unknown & extent.within()), _rays(extent)
+    foreign, rays = extent.foreign | (extent.unread & extent.within()), _rays(extent)
     spots = foreign & extent.within()
     beside = alone(foreign) & (extent.cells.foreign > 0.65) & rays & extent.within(1) & extent.playfield
     for y, x in np.argwhere(beside & ~spots).tolist():
         spots[y, x] = extent.box[1] <= y < extent.box[3] or not _is_a_caption(extent.cells, x, y)
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
-    spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= 3)
+    spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= LAST_ARROWS)
     spots |= foreign & _led_into(extent, -2.5)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
@@ -177,10 +176,9 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     weight = np.where(filled & extent.within(), 1, np.where(headed, 0.08, 0.04)) * watched
     weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
     # Beside the last few arrows, a lone thing that may be one is likelier an arrow than a button.
-    weight = np.where(alone(extent.foreign) & headed & (len(extent.paths) <= 3), 1, weight)
+    weight = np.where(alone(extent.foreign) & headed & (len(extent.paths) <= LAST_ARROWS), 1, weight)
     # With nothing else in its row, it is no part of a toolbar either.
-    things = extent.cells.unexplained & (extent.taken == 0) & ~extent.hidden
-    lone = things & (things.sum(axis=1, keepdims=True) == 1) & extent.within().any(axis=0)
+    lone = extent.unread & (extent.unread.sum(axis=1, keepdims=True) == 1) & extent.within().any(axis=0)
     weight = np.where(lone & (len(extent.paths) < FEW_ARROWS), np.maximum(weight, 0.2), weight)
     chance = np.maximum(extent.cells.arrow * weight * (extent.taken == 0), 0.5 * _led_into(extent, 1))
     what = (

@@ -19,6 +19,8 @@ UNLIKE = 50
 """The distance between two colours, in levels of 255, past which they are not one ink."""
 FEW_ARROWS = 8
 """Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
+LAST_ARROWS = 3
+"""So few may fit a lattice of any pitch."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
 SURE = 3.9
@@ -47,11 +49,13 @@ class Extent:
         return np.asarray((self.cells.foreign > 0.5) & (self.taken == 0) & ~self.hidden)
 
     @cached_property
+    def unread(self) -> Array:
+        """The cells in sight that hold something, but no arrow that was read."""
+        return np.asarray(self.cells.unexplained & (self.taken == 0) & ~self.hidden)
+
+    @cached_property
     def playfield(self) -> Array:
-        """The rows between the toolbars."""
-        lattice = self.cells.lattice
-        levels = lattice.origin[1] + np.arange(len(self.hidden)) * lattice.pitch[1]
-        return ~in_toolbars(self.cells.picture, levels)[:, None]
+        return playfield_of(self.cells)
 
     @cached_property
     def rare_singles(self) -> list[Path]:
@@ -113,6 +117,12 @@ def colour_gaps(cells: Cells, paths: list[Path], arrows: list[Path]) -> Array:
         for group in (paths, arrows[:200])
     )
     return np.asarray(np.linalg.norm(ours[:, None] - theirs, axis=2).min(axis=1))
+
+
+def playfield_of(cells: Cells) -> Array:
+    """The rows between the toolbars."""
+    levels = cells.lattice.origin[1] + np.arange(len(cells.logits)) * cells.lattice.pitch[1]
+    return ~in_toolbars(cells.picture, levels)[:, None]
 
 
 def in_toolbars(picture: Picture, levels: Array) -> Array:

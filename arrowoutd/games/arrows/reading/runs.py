@@ -7,7 +7,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.cells import Cells
-from arrowoutd.games.arrows.reading.extent import SIDES, in_toolbars
+from arrowoutd.games.arrows.reading.extent import SIDES, playfield_of
 from arrowoutd.schema import Cell, Point
 
 SURE = 5.0
@@ -21,9 +21,7 @@ def with_runs_followed(cells: Cells) -> Cells:
     links, is_sure = logits[..., ch.LINKS], cells.arrow > 0.99
     rows, columns = is_sure.shape
     # Progress bars are long lines too.
-    is_sure &= ~in_toolbars(
-        cells.picture, cells.lattice.origin[1] + np.arange(rows) * cells.lattice.pitch[1]
-    )[:, None]
+    is_sure &= playfield_of(cells)
     for way, side in enumerate(SIDES):
         (dx, dy), along, across = STEP[side], [way, way - 2], [way - 1, way - 3]
         weakest = links[..., along].min(axis=2)

@@ -7,7 +7,15 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.close import head_chances
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, UNLIKE, Extent, alone, colour_gaps, grown
+from arrowoutd.games.arrows.reading.extent import (
+    FEW_ARROWS,
+    LAST_ARROWS,
+    UNLIKE,
+    Extent,
+    alone,
+    colour_gaps,
+    grown,
+)
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
 from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
@@ -72,7 +80,7 @@ def outsiders(extent: Extent) -> Doubt:
 def too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
     """One or two arrows say little of the pitch, and on too coarse a lattice the others pass for dots."""
     spots = np.zeros_like(extent.hidden)
-    if len(extent.paths) <= 3 and not extent.is_ample:
+    if len(extent.paths) <= LAST_ARROWS and not extent.is_ample:
         taken = extent.taken > 0
         others = (extent.cells.kinds[..., ch.EMPTY] < 0.5) & ~taken
         explained = grown(taken, 0 if extent.is_of_single_cells else 1) | grown(others, 1) | extent.hidden
@@ -126,7 +134,7 @@ def off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
     stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
     places, pitches = stray[:, :2], stray[:, PITCH]
     if few:
-        odd = np.argwhere(unread & cells.unexplained)[:, ::-1]
+        odd = np.argwhere(extent.unread & extent.playfield)[:, ::-1]
         distance = cv2.distanceTransform(1 - extent.taken, cv2.DIST_C, 3)[odd[:, 1], odd[:, 0]]
         thirds = (np.argwhere(np.ones((3, 3))) - 1) / 3
         around = cells.lattice.pixels((odd[np.argsort(distance)[:MOST_STRAYS], None] + thirds).reshape(-1, 2))
