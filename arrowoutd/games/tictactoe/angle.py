@@ -21,7 +21,8 @@ _MOST_UNEVEN = 0.7
 def row_angle(picture: Picture, mesh: Array) -> float:
     """The mean slope of the two inner row lines, in degrees."""
     view, to_picture = square_on(picture, mesh)
-    grey = cv2.GaussianBlur(views.grey_of(view).astype(np.float32), (0, 0), 1)
+    # Smoothed along the rows, or grain would make a faint line look uneven.
+    grey = cv2.GaussianBlur(views.grey_of(view).astype(np.float32), (0, 0), 5, sigmaY=1)
     ridges = cv2.Sobel(grey, cv2.CV_32F, 0, 2, ksize=5)
     ruled = []
     for middle in VIEW_MESH[1:3].mean(1):

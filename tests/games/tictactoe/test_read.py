@@ -81,8 +81,14 @@ def test_a_grey_disc_as_bright_as_its_cell_is_seen():
     assert board_in(frame.pixels).rows == truths(frame, cells)[0][0]
 
 
-def test_a_burnt_out_board_without_dark_discs_is_not_taken_for_empty():
-    assert refusal_of(render("discs", 111475)[0].pixels).code == "unclear_disc"
+@pytest.mark.parametrize("seed", [111475, 122377, 123911], ids=["no dark discs", "grainy", "one corner"])
+def test_a_burnt_out_cell_that_hides_a_white_disc_is_not_taken_for_empty(seed):
+    assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
+
+
+def test_the_angle_of_faint_grainy_lines_is_within_a_degree():
+    frame, cells, _ = render("discs", 121813)
+    assert board_in(frame.pixels).angle == pytest.approx(truths(frame, cells)[0][1], abs=1)
 
 
 @pytest.mark.parametrize("seed", [110173, 110677])
