@@ -15,6 +15,7 @@ from training.deck import Deck
 from training.quantise import quantise
 
 _MID_GREY, _SCALE = 128, 1 / 64
+_FIRST_RATE, _LATER_RATE = 3e-3, 1.1e-3
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, padding: int | None = None) -> Any:
@@ -73,9 +74,11 @@ def fit_on_bytes(
         deck.mark(losses.detach().numpy())
         return losses.mean()
 
+    rate = _FIRST_RATE
     if weights.exists():
         model.load_state_dict(torch.load(weights))
-    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps)
+        rate = _LATER_RATE
+    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps, rate=rate)
     torch.save(model.state_dict(), weights)
     typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
     export(model, as_input(typical[:1]).float(), path)
@@ -88,7 +91,7 @@ def fit(
     loss_of: Callable[[Any, Any], Any],
     *,
     steps: int,
-    rate: float = 3e-3,
+    rate: float = _FIRST_RATE,
 ) -> None:
     """Train on (input, target) batches: a short warm-up, a plateau, then a straight fall to zero."""
     model.to(memory_format=torch.channels_last).train()

@@ -160,7 +160,7 @@ def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, coun
     symbols, letters = [make(rng) for _ in range(rng.choice((1, 3, 6, 20)))], rng.choice((1, 1, 1, 2, 4))
     half, rounding = size * rng.uniform(0.32, 0.5), size * rng.choice((0, 0.08, 0.15, 0.5))
     rim, bevel, filled = rng.random() < 0.4, rng.random() < 0.3, rng.choice((1, 1, 0.6, 0.3))
-    count, height = count or rng.randint(3, 8), size * rng.uniform(0.25, 0.9)
+    count, height = count or rng.randint(3, 8), size * rng.choice((rng.uniform(0.25, 0.9), rng.uniform(0.18, 0.5)))
     for key in (
         at + size * complex(x - count // 2, y - count // 2) for x in range(count) for y in range(count)
     ):

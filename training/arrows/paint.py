@@ -40,7 +40,7 @@ def paint_arrows(rng: Random, pen: Pen, snakes: list[Snake], skin: Skin) -> None
     figures = [_figure(rng, snake, skin) for snake in snakes]
     if skin.glow:
         _glow(rng, pen, figures, skin)
-    if figures and rng.random() < 0.12:
+    for _ in range(skin.hints if figures and rng.random() < skin.hint_chance else 0):
         k = rng.randrange(len(figures))
         effects.hint(rng, pen, figures[k].shapes, complex(*snakes[k].cells[0]), skin.ground)
     if skin.halo:

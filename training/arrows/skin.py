@@ -44,6 +44,7 @@ class Skin:
         self._choose_head(rng)
         self._choose_body(rng)
         self._choose_rules(rng)
+        self.hint_chance, self.hints = 0.12, 1
 
     @property
     def has_fine_detail(self) -> bool:
@@ -166,6 +167,13 @@ class Skin:
             diagonals=rng.random() < slanting.get(self.kind, 0),
             walls=rng.uniform(0.02, 0.1) if rng.random() < (0.45 if self.one_cell else 0.07) else 0,
         )
+
+    def make_harder(self, rng: Random) -> None:
+        """For training: more of what is rare on a screen and often misread."""
+        self.hint_chance, self.hints = 0.3, rng.choice((1, 2, 3))
+        if self.kind == "line" and rng.random() < 0.08:  # a tail meets the tip behind it
+            cap = 0 if self.square else self.stroke / 2
+            self.tail = min(0.49, rng.uniform(0.9, 1.05) - self.head.span[1]) - cap
 
     def make_plain(self, ground: Colour, ink: Colour, stroke: float, head: heads.Head) -> None:
         self.ground, self.palette, self.stroke, self.head, self.square = ground, [ink], stroke, head, False

@@ -18,7 +18,7 @@ from arrowoutd.games.arrows.channels import (
 from arrowoutd.schema import Cell
 from arrowoutd.vision.picture import Array, Image
 from training.arrows import clutter
-from training.arrows.close_ups import close_ups_of
+from training.arrows.close_ups import chances_of_a_fault, close_ups_of
 from training.arrows.controls import paint_controls
 from training.arrows.ground import backdrop, paint_ground
 from training.arrows.layout import STEPS, STRAIGHT, Layout, Snake, random_area, random_layout
@@ -30,6 +30,9 @@ from training.arrows.truth import TRUTH, UNKNOWN
 SIDE = 12
 DRAWN_PITCH = 48
 MOST_OFFSET = 0.3
+HARD = 0.4
+"""The faults to be expected in a tile, from which it counts as misread."""
+MOST_OF_A_SKIN, EASY_KEPT = 4, 0.4
 
 
 class Tile(NamedTuple):
@@ -40,9 +43,25 @@ class Tile(NamedTuple):
     close_truth: Array
 
 
-def random_tile(seed: int) -> Tile:
+def tiles_of_a_skin(seed: int) -> list[Tile]:
+    """Most skins are mastered, so one gets further tiles for as long as the shipped network misreads them."""
     rng = Random(seed)
     skin = Skin(rng)
+    skin.make_harder(rng)
+    tiles = []
+    for _ in range(MOST_OF_A_SKIN):
+        capture, truth = _drawn(rng, skin)
+        image = _as_seen(capture)
+        faults = chances_of_a_fault(image, truth)
+        is_hard = faults[1:-1, 1:-1].sum() > HARD
+        if is_hard or tiles or rng.random() < EASY_KEPT:
+            tiles.append(Tile(image, truth, *close_ups_of(rng, capture, truth, faults)))
+        if not is_hard:
+            break
+    return tiles
+
+
+def _drawn(rng: Random, skin: Skin) -> tuple[Image, Array]:
     size, spread = SIDE * DRAWN_PITCH, rng.choices((0.015, 0.04, 0.075, 0.13), (4, 4, 3, 1))[0]
     pitch = DRAWN_PITCH * (1 + rng.gauss(0, spread / 8))
     shift = complex(rng.gauss(0, spread), rng.gauss(0, spread))
@@ -73,12 +92,13 @@ def random_tile(seed: int) -> Tile:
         _label_clutter(truth, bare, before, pen.image)
         for x, y in elements:
             truth["kind"][y, x] = FOREIGN
-    capture = _captured(rng, pen.image, skin.least_pitch)
-    image = capture
+    return _captured(rng, pen.image, skin.least_pitch), truth
+
+
+def _as_seen(capture: Image) -> Image:
     if len(capture) > 2 * SIDE * CELL_PIXELS:
-        image = cv2.resize(capture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    image = cv2.resize(image, (SIDE * CELL_PIXELS,) * 2)
-    return Tile(image, truth, *close_ups_of(rng, capture, image, truth))
+        capture = cv2.resize(capture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(capture, (SIDE * CELL_PIXELS,) * 2)
 
 
 def _layout(rng: Random, skin: Skin) -> Layout:

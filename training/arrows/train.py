@@ -7,6 +7,7 @@ So do the weights: a second round, with another `--seed`, goes on from the first
 import argparse
 import tempfile
 from functools import partial
+from itertools import chain, islice
 from multiprocessing import Pool as Processes
 from pathlib import Path
 from random import Random
@@ -18,6 +19,7 @@ import torch
 from torch.nn import functional
 
 from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.reading.cells import MOST_DRIFT
 from arrowoutd.vision.picture import Array
 from training.arrows.close_ups import MOST_CLOSE_UPS
 from training.arrows.samples import (
@@ -27,7 +29,7 @@ from training.arrows.samples import (
     close_batches,
     scout_batches,
 )
-from training.arrows.tiles import SIDE, random_tile
+from training.arrows.tiles import SIDE, tiles_of_a_skin
 from training.arrows.truth import TRUTH, UNKNOWN
 from training.deck import Deck
 from training.trainer import Residual, convolution, fit_on_bytes
@@ -68,8 +70,8 @@ def scout_network() -> Any:
     )
 
 
-def cell_loss(outputs: Any, truth: Array, context: float = 1) -> Any:
-    """For each sample. `context` weighs the answers that depend on a cell's surroundings."""
+def cell_loss(outputs: Any, truth: Array, is_close: bool = False) -> Any:
+    """For each sample. Each network is weighed on what the reader asks of it."""
     out = outputs.permute(0, 2, 3, 1)
     kind, links, head, clipped, buried, under_bar = (
         torch.from_numpy(truth[field].astype(np.int64))
@@ -89,20 +91,27 @@ def cell_loss(outputs: Any, truth: Array, context: float = 1) -> Any:
     # Where clutter ends is a matter of degree, so telling empty from foreign counts for less.
     neither = (kind == ch.EMPTY) | (kind == ch.FOREIGN)
     clutter = whether(out[..., ch.FOREIGN] - out[..., ch.EMPTY], (kind == ch.FOREIGN).long(), neither)
-    offsets = (out[..., ch.OFFSET] - torch.from_numpy(truth["offset"].astype(np.float32))).abs()
-    return (
-        context * (one_of(ch.KIND, kind) - 0.6 * clutter)
+    offsets = torch.from_numpy(truth["offset"].astype(np.float32))
+    # A cell that is far off its lattice is read again on a better one.
+    reading = torch.where(offsets.abs().amax(3) > 1.5 * MOST_DRIFT, 0.5, 1) * (
+        (0.4 if is_close else 1) * (one_of(ch.KIND, kind) - (0.9 if is_close else 0.7) * clutter)
         + whether(out[..., ch.LINKS], links, on_board[..., None]).sum(3)
         + whether(out[..., ch.HEAD], head, on_board)
-        + one_of(ch.DIRECTION, torch.where(head > 0, head - 1, UNKNOWN))
-        + 2 * context * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
+        + (1 if is_close else 0.35) * one_of(ch.DIRECTION, torch.where(head > 0, head - 1, UNKNOWN))
+    )
+    if is_close:
+        return reading.mean((1, 2))
+    misplaced = functional.smooth_l1_loss(out[..., ch.OFFSET], offsets, reduction="none", beta=0.03)
+    return (
+        reading
+        + 2 * whether(out[..., ch.CLIPPED], clipped, kind != UNKNOWN)
         + whether(out[..., ch.BURIED], buried, True)
         + whether(out[..., ch.UNDER_BAR], under_bar, True)
-        + 0.3 * offsets.sum(3) * arrow
+        + 0.3 * misplaced.sum(3) * arrow
     ).mean((1, 2))
 
 
-close_loss = partial(cell_loss, context=0.3)
+close_loss = partial(cell_loss, is_close=True)
 
 
 def scout_loss(outputs: Any, truth: list[Array]) -> Any:
@@ -131,7 +140,8 @@ def render(folder: Path, count: int, seed: int) -> None:
     known: list[Array] = []
     kept = 0
     with Processes() as processes:
-        for k, tile in enumerate(processes.imap(random_tile, range(seed << 20, (seed << 20) + count), 64)):
+        skins = processes.imap(tiles_of_a_skin, range(seed << 20, (seed + 1) << 20), 64)
+        for k, tile in enumerate(islice(chain.from_iterable(skins), count)):
             images[k], truths[k] = tile.image, tile.truth
             close_ups[kept : kept + len(tile.close_ups)] = tile.close_ups
             kept += len(tile.close_ups)

@@ -17,6 +17,7 @@ from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Exten
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
+from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.reading.twins import compare_with, with_furniture_pooled
@@ -129,14 +130,13 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     # An icon that passed for an arrow may be all that makes the board seem to run off the screen.
     lone = [path for path in whole.paths if len(path.cells) == 1] if extent.cut else []
     shaky = [path for path in extent.paths + lone if path.margin < SECOND_LOOK]
-    if not (shaky or attempt.doubts) or len(shaky) > MOST_SECOND_LOOKS:
-        return attempt
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
-    cells = compare_with(
-        look_closely(extent.cells.with_second_looks(spots), spots, VIEWS), extent.clear, spots
-    )
+    if not (spots.any() or shaky_ends(extent).any()) or len(shaky) > MOST_SECOND_LOOKS:
+        return attempt
+    cells = look_closely(extent.cells.with_second_looks(spots), spots, VIEWS)
+    cells = compare_with(with_lessons(extent, cells), extent.clear, spots)
     cells = with_furniture_pooled(replace(extent, cells=cells), spots)
     second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
     return second or (attempt if attempt.doubts else None)

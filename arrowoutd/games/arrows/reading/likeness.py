@@ -25,6 +25,12 @@ def spread(known: list[T]) -> list[T]:
     return known[:: 1 + (len(known) - 1) // MOST_KNOWN or 1]
 
 
+def all_ways(patches: Array) -> Array:
+    """Turned and mirrored, in the order of TURNED."""
+    sides = (patches, patches[:, :, ::-1])
+    return np.stack([np.rot90(side, turns, (1, 2)) for side in sides for turns in range(4)])
+
+
 def unlikeness(
     cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY, size: int = SIZE
 ) -> Array:
@@ -32,12 +38,10 @@ def unlikeness(
 
     A `size` below SIZE compares only the cells' middles.
     """
-    models = _edges(cells, known, size)
-    views = [np.rot90(side, turns, (1, 2)) for side in (models, models[:, :, ::-1]) for turns in range(4)]
     shifts = np.lib.stride_tricks.sliding_window_view(
         _edges(cells, asked, size + 2 * play), (size, size), (1, 2)
     )
-    products = _unit(shifts) @ _unit(np.stack(views)).T
+    products = _unit(shifts) @ _unit(all_ways(_edges(cells, known, size))).T
     return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
 
 

@@ -30,26 +30,14 @@ def compare_with(cells: Cells, clear: list[Path], only: Array) -> Cells:
     sure = [path for path in clear if path.margin >= least]
     if not len(y) or len(sure) < 2:
         return cells
-    heads, tails = spread(sure), spread([path for path in sure if len(path.cells) > 1])
+    heads = spread(sure)
     # Among snakes, one-cell arrows are few and never the surest.
     heads += [path for path in clear if len(path.cells) == 1 and MODEL_MARGIN <= path.margin < least][:8]
-    known = [path.cells[0] for path in heads] + [path.cells[-1] for path in tails]
-    asked = list(zip(x.tolist(), y.tolist(), strict=True))
-    unlike = unlikeness(cells, asked, known)
+    known, asked = [path.cells[0] for path in heads], list(zip(x.tolist(), y.tolist(), strict=True))
     is_itself = (np.array(asked)[:, None] == known).all(axis=2)
-    unlike = np.log(np.where(is_itself[:, None], 1, unlike).clip(*LIKE_AND_UNLIKE))
-    to_heads, to_tails = unlike[..., : len(heads)], unlike[..., len(heads) :]
-    points, worst = (
-        TURNED[:, [DIRECTIONS.index(path.direction) for path in heads]],
-        np.log(LIKE_AND_UNLIKE[1]),
-    )
-    ways = np.column_stack([to_heads[:, points == way].min(axis=1, initial=worst) for way in range(8)])
-    head, tail = ways.min(axis=1), to_tails.min(axis=(1, 2), initial=worst)
+    unlike = np.where(is_itself, 1, unlikeness(cells, asked, known).min(axis=1))
+    head, worst = np.log(unlike.min(axis=1).clip(*LIKE_AND_UNLIKE)), np.log(LIKE_AND_UNLIKE[1])
     logits = cells.logits.copy()
-    # A head with no twin may be of a kind that the networks misread throughout.
-    logits[y, x, ch.DIRECTION] *= np.where(head > worst - 0.2, 0.7, 1)[:, None]
-    logits[y, x, ch.DIRECTION] -= TWIN_WAY * (np.minimum(ways, worst - 0.7) - head[:, None]).clip(0)
-    logits[y, x, ch.HEAD] += TWIN * (tail - head)
     # A deflector may bear the arrows' own shape, so a twin confirms far more than it overturns.
     logits[y, x, ch.ARROW] += (
         np.where(cells.arrow[y, x] > 0.8, 2, 1) * TWIN * np.maximum(worst - 0.7 - head, 0)
