@@ -62,7 +62,7 @@ def chances_of_a_fault(image: Image, truth: Array) -> Array:
         logits[..., ch.HEAD], truth["head"]
     )
     parts += one_of(ch.DIRECTION, truth["head"] - 1)
-    # Where clutter ends is a matter of degree, so empty for foreign is hardly a fault.
-    kinds, neither = softmax(logits[..., ch.KIND]), np.isin(truth["kind"], (ch.EMPTY, ch.FOREIGN))
+    kinds = softmax(logits[..., ch.KIND])
+    neither = np.isin(truth["kind"], (ch.EMPTY, ch.FOREIGN)) & truth["is_vague"]
     wrong_kind = np.where(neither, kinds[..., [ch.ARROW, ch.WALL]].sum(2), one_of(ch.KIND, truth["kind"]))
     return np.asarray(wrong_kind + parts * (truth["kind"] == ch.ARROW))

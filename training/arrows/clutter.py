@@ -39,6 +39,8 @@ _ALPHABETS = [
     "".join(map(chr, range(0x410, 0x450))) + "    ",  # Cyrillic
     string.digits + string.ascii_letters + ":/+%#?!()   ",
 ]
+_POINTED = ["1147", "1234478", "AKLTYJF", "AAKLLYY?"]
+"""Characters that are nearly arrows."""
 _WORDS = [
     "Level",
     "LEVEL",
@@ -55,9 +57,11 @@ _WORDS = [
 ]
 
 
-def words(rng: Random, pen: Pen, at: complex, size: float, colour: Colour, length: int = 0) -> None:
+def words(
+    rng: Random, pen: Pen, at: complex, size: float, colour: Colour, length: int = 0, alphabet: str = ""
+) -> None:
     """Text centred on a point."""
-    alphabet = rng.choice(_ALPHABETS)
+    alphabet = alphabet or rng.choice(_ALPHABETS)
     line = (
         "".join(rng.choices(alphabet, k=length)) if length else f"{rng.choice(_WORDS)} {rng.randint(1, 300)}"
     )
@@ -156,14 +160,20 @@ def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, coun
     if rng.random() < 0.4:  # a home screen, or tiles coloured by their value
         faces = [against(rng, ground, 30, vivid=True) for _ in range(6)]
         inks = [rng.choice((WHITE, WHITE, BLACK))]
-    make, share = rng.choice((icon, icon, sticker)), rng.choice((0, 0, 0.2, 1, 1, 1))
+    make, share = rng.choice((icon, icon, sticker)), rng.choice((0, 0, 0, 0.2, 1, 1))
     symbols, letters = [make(rng) for _ in range(rng.choice((1, 3, 6, 20)))], rng.choice((1, 1, 1, 2, 4))
     half, rounding = size * rng.uniform(0.32, 0.5), size * rng.choice((0, 0.08, 0.15, 0.5))
     rim, bevel, filled = rng.random() < 0.4, rng.random() < 0.3, rng.choice((1, 1, 0.6, 0.3))
-    count, height = count or rng.randint(3, 8), size * rng.choice((rng.uniform(0.25, 0.9), rng.uniform(0.18, 0.5)))
+    alphabet, there = rng.choice((*_POINTED, *[""] * 3)), rng.choice((1, 1, 0.8, 0.3))
+    count, height = (
+        count or rng.randint(3, 8),
+        size * rng.choice((rng.uniform(0.25, 0.9), rng.uniform(0.18, 0.5))),
+    )
     for key in (
         at + size * complex(x - count // 2, y - count // 2) for x in range(count) for y in range(count)
     ):
+        if rng.random() > there:
+            continue
         colour = rng.choice(faces)
         if rim:
             pen.draw([square(key, half, rounding)], mix(colour, inks[0], 0.6), 0.03 * size)
@@ -179,7 +189,8 @@ def keypad(rng: Random, pen: Pen, at: complex, size: float, ground: Colour, coun
         if rng.random() < share:
             pen.draw(placed(rng.choice(symbols), key, height / 2.2), rng.choice(inks))
         else:
-            words(rng, pen, key, min(height, 1.3 * size / letters), rng.choice(inks), rng.randint(1, letters))
+            tallest = min(height, 1.3 * size / letters)
+            words(rng, pen, key, tallest, rng.choice(inks), rng.randint(1, letters), alphabet)
 
 
 def photo(rng: Random, pen: Pen, at: complex, size: float, ground: Colour) -> None:

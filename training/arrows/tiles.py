@@ -48,7 +48,7 @@ def tiles_of_a_skin(seed: int) -> list[Tile]:
     rng = Random(seed)
     skin = Skin(rng)
     skin.make_harder(rng)
-    tiles = []
+    tiles: list[Tile] = []
     for _ in range(MOST_OF_A_SKIN):
         capture, truth = _drawn(rng, skin)
         image = _as_seen(capture)
@@ -65,7 +65,7 @@ def _drawn(rng: Random, skin: Skin) -> tuple[Image, Array]:
     size, spread = SIDE * DRAWN_PITCH, rng.choices((0.015, 0.04, 0.075, 0.13), (4, 4, 3, 1))[0]
     pitch = DRAWN_PITCH * (1 + rng.gauss(0, spread / 8))
     shift = complex(rng.gauss(0, spread), rng.gauss(0, spread))
-    sort = rng.choices(("board", "no board", "off the lattice"), (81, 14, 5))[0]
+    sort = rng.choices(("board", "no board", "off the lattice"), (77, 17, 6))[0]
     if sort == "off the lattice" and rng.random() < 0.5:
         shift += rng.choice((1, 1j, 1 + 1j)) * rng.uniform(0.42, 0.58)
     elif sort == "off the lattice":
@@ -91,7 +91,7 @@ def _drawn(rng: Random, skin: Skin) -> tuple[Image, Array]:
         elements = _add_clutter(rng, pen, truth, layout, skin)
         _label_clutter(truth, bare, before, pen.image)
         for x, y in elements:
-            truth["kind"][y, x] = FOREIGN
+            truth["kind"][y, x], truth["is_vague"][y, x] = FOREIGN, False
     return _captured(rng, pen.image, skin.least_pitch), truth
 
 
@@ -108,7 +108,7 @@ def _layout(rng: Random, skin: Skin) -> Layout:
         left, top, right, bottom = (rng.randint(1, 4) for _ in range(4))
     area = random_area(rng, SIDE - left - right, SIDE - top - bottom)
     layout = random_layout(rng, {(x + left, y + top) for x, y in area}, skin.rules)
-    kept = rng.choice((1, 1, 1, 1, rng.uniform(0.5, 1), rng.uniform(0.3, 0.9), rng.uniform(0.02, 0.25)))
+    kept = rng.choice((1, 1, 1, rng.uniform(0.3, 1), rng.uniform(0.02, 0.25), rng.uniform(0.01, 0.4) ** 2))
     layout.snakes = [_either_way(rng, snake) for snake in layout.snakes if rng.random() < kept]
     return layout
 
@@ -134,7 +134,7 @@ def _label(truth: Array, layout: Layout, pen: Pen) -> None:
                 joined = snake.cells[max(k - 1, 0) : k + 2]
                 links = [(x + dx, y + dy) in joined for dx, dy in STRAIGHT]
                 node = not ((links[0] and links[2]) or (links[1] and links[3]))
-                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, 0, 0, node, 0)
+                truth[y, x] = (ARROW, links, 0 if k else 1 + STEPS.index(snake.step), 0, 0, 0, node, False, 0)
     steps = np.arange(SIDE) * (pen.pitch - DRAWN_PITCH) - (DRAWN_PITCH - 1) / 2
     truth["offset"][..., 0] = (pen.origin.real + steps) / DRAWN_PITCH
     truth["offset"][..., 1] = (pen.origin.imag + steps[:, None]) / DRAWN_PITCH
@@ -184,7 +184,7 @@ def _clip(rng: Random, pen: Pen, truth: Array, bare: Image, skin: Skin, bottom: 
         depth = line - row
         arrows, goes_on = truth["kind"][row] == ARROW, truth["links"][row, :, 2] == 1
         if depth < -0.45:
-            truth[row] = (EMPTY, 0, 0, 0, 0, 0, 0, 0)
+            truth[row] = (EMPTY, 0, 0, 0, 0, 0, 0, False, 0)
         elif depth < 1.3:
             # A sliver of ink, or a tip that touches the edge, is no clear sign that the board goes on.
             clear = (goes_on & (0 < depth < 1)) | (-0.2 < depth < 0.22)
@@ -216,7 +216,7 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
     def near(cell: tuple[int, int]) -> complex:
         return complex(cell[0] + rng.uniform(-0.5, 0.5), cell[1] + rng.uniform(-0.5, 0.5))
 
-    if not layout.area and rng.random() < 0.5:
+    if not layout.area and rng.random() < 0.65:
         clutter.keypad(rng, pen, SIDE // 2 * (1 + 1j), 1, skin.ground, rng.choice((4, 6, 8, SIDE, SIDE)))
     elif not layout.area:
         for _ in range(rng.randint(1, 9)):
@@ -237,8 +237,8 @@ def _add_clutter(rng: Random, pen: Pen, truth: Array, layout: Layout, skin: Skin
         at = near(rng.choice(rng.choice((rim, rim, cells)) or cells))
         rng.choice((*clutter.OVER, clutter.pop_up))(rng, pen, at, rng.uniform(0.6, 2.5), skin.ground)
     elements = []
-    if rng.random() < 0.12:
-        empty = [(x, y) for x, y in cells if truth["kind"][y, x] == EMPTY and (x, y) in layout.area]
+    if rng.random() < 0.16:
+        empty = [(x, y) for x, y in cells if truth["kind"][y, x] == EMPTY and (x, y) not in outside]
         elements = rng.sample(empty, min(len(empty), rng.randint(1, 4)))
         for cell in elements:
             among_snakes = skin.kind == "line" and truth["links"].sum() > 100
@@ -281,6 +281,7 @@ def _label_clutter(truth: Array, bare: Image, before: Image, after: Image) -> No
     truth["clipped"][covered > 0.04] = 0
     truth["kind"][foreign] = FOREIGN
     truth["node"][foreign] = 0
+    truth["is_vague"] |= (change > 12).reshape(SIDE, 16, SIDE, 16).any(axis=(1, 3))
 
 
 def _captured(rng: Random, image: Image, least_pitch: float) -> Image:

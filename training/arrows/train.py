@@ -88,8 +88,8 @@ def cell_loss(outputs: Any, truth: Array, is_close: bool = False) -> Any:
             logits, (target > 0).float(), weight, reduction="none"
         )
 
-    # Where clutter ends is a matter of degree, so telling empty from foreign counts for less.
-    neither = (kind == ch.EMPTY) | (kind == ch.FOREIGN)
+    # Only the surroundings tell a caption's edge from a bare cell, and even then it counts for less.
+    neither = ((kind == ch.EMPTY) | (kind == ch.FOREIGN)) & (torch.from_numpy(truth["is_vague"]) | is_close)
     clutter = whether(out[..., ch.FOREIGN] - out[..., ch.EMPTY], (kind == ch.FOREIGN).long(), neither)
     offsets = torch.from_numpy(truth["offset"].astype(np.float32))
     # A cell that is far off its lattice is read again on a better one.

@@ -11,5 +11,6 @@ TRUTH = np.dtype([
     ("buried", "i1"),
     ("under_bar", "i1"),
     ("node", "i1"),
+    ("is_vague", "?"),  # at the edge of clutter, where empty and foreign are a matter of degree
     ("offset", "f2", 2),
 ])  # fmt: skip

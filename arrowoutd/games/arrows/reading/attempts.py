@@ -20,7 +20,7 @@ from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.games.arrows.reading.scout import Survey
-from arrowoutd.games.arrows.reading.twins import compare_with, with_furniture_pooled
+from arrowoutd.games.arrows.reading.twins import with_furniture_pooled, with_twins_vouching
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Array, Picture
@@ -101,7 +101,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
                 best = attempt
             if best.ends_the_search:
                 break
-    if best is None or best.doubts or len(best.extent.paths) > LAST_ARROWS:
+    if best is None or best.doubts or (best.extent.is_ample and len(best.extent.paths) > LAST_ARROWS):
         return best
     # On too coarse a lattice, small bends and close neighbours go unseen.
     coarse = best.extent.cells.lattice
@@ -136,7 +136,7 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     if not (spots.any() or shaky_ends(extent).any()) or len(shaky) > MOST_SECOND_LOOKS:
         return attempt
     cells = look_closely(extent.cells.with_second_looks(spots), spots, VIEWS)
-    cells = compare_with(with_lessons(extent, cells), extent.clear, spots)
+    cells = with_twins_vouching(with_lessons(extent, cells), extent.clear, spots)
     cells = with_furniture_pooled(replace(extent, cells=cells), spots)
     second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
     return second or (attempt if attempt.doubts else None)

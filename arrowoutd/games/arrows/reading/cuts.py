@@ -160,14 +160,20 @@ class _Edge(Edge):
 
     def _share_that_would_show(self) -> float:
         """Of the board's own cells, put on the next line. 0 unless what shows of that line is blank."""
-        rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS) - 1)
+        rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS - 0.3))
         # Once arrows are gone, a blank line may be one that was cleared.
         if rows.stop <= rows.start or not self._is_full() or len(self.outer_cells) < 3:
             return 0
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
-        own, next_line = (np.ptp(cells[:, rows, 2:-2], axis=2).max(axis=(1, 2)) for cells in (known, beyond))
-        return float((own > 0.35 * contrast).mean()) if next_line.max() < 0.15 * contrast else 0
+        # Where a card's border runs along the next line, only what varies along that line tells.
+        for axes in ((1, 2), (2,)):
+            own, marks = (
+                np.ptp(cells[:, rows, 1:-1], axes).reshape(len(cells), -1) for cells in (known, beyond)
+            )
+            if marks.max() < 0.15 * contrast:
+                return float((own.max(axis=1) > 2.5 * marks.max() + 0.1 * contrast).mean())
+        return 0
 
     def _is_full(self) -> bool:
         return bool(self.whole.taken[self.whole.within()].mean() >= FULL)
@@ -178,18 +184,19 @@ class _Edge(Edge):
             return False  # the next line's centres are in sight, and an arrow would show there
         # Had there been another line, some of it would likely show, or some body cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
-        if (showing := self._share_that_would_show()) > 0.9:
-            return False
-        chance = min((links < 0).mean(), 1 - showing) ** int(
-            self.whole.taken.take(self.line, 1 - self.axis).sum()
+        owners = [path for path in self.whole.paths for cell in path.cells if cell[self.axis] == self.line]
+        # The cells of one body show or hide together.
+        chance = min(
+            (links < 0).mean() ** len(owners), (1 - self._share_that_would_show()) ** len(set(owners))
         )
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
-        unlikely = lopsided < OFF_CENTRE and chance < (0.02 if lopsided < 0.6 else 0.0003)
-        # Games centre their boards across the screen, and the far columns may have been cleared.
-        cleared = (
+        # Games centre their boards across the screen, and the far columns may be empty.
+        in_step = (
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
-        cleared = cleared and not self._is_full()
+        least = 0.02 if lopsided < 0.6 else 0.003 if in_step else 0.0003
+        unlikely = (lopsided < OFF_CENTRE or in_step) and chance < least
+        cleared = in_step and not self._is_full()
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

@@ -54,7 +54,8 @@ def _rays(extent: Extent) -> Array:
 def _covered(extent: Extent) -> Doubt:
     foreign, rays = extent.foreign | (extent.unread & extent.within()), _rays(extent)
     spots = foreign & extent.within()
-    beside = alone(foreign) & (extent.cells.foreign > 0.65) & rays & extent.within(1) & extent.playfield
+    is_a_thing = extent.cells.foreign + extent.cells.arrow > 0.65
+    beside = alone(foreign) & is_a_thing & rays & extent.within(1) & extent.playfield
     for y, x in np.argwhere(beside & ~spots).tolist():
         spots[y, x] = extent.box[1] <= y < extent.box[3] or not _is_a_caption(extent.cells, x, y)
     # A few arrows may fit a false lattice, on which their neighbours look foreign.

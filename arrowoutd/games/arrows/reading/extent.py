@@ -125,6 +125,7 @@ def playfield_of(cells: Cells) -> Array:
     return ~in_toolbars(cells.picture, levels)[:, None]
 
 
-def in_toolbars(picture: Picture, levels: Array) -> Array:
-    """Which of those pixel rows lie where games keep their buttons."""
-    return np.asarray((levels < TOOLBARS[0] * picture.height) | (levels > TOOLBARS[1] * picture.height))
+def in_toolbars(picture: Picture, levels: Array, depth: float = 0) -> Array:
+    """Which of those pixel rows lie where games keep their buttons, by at least that share of the height."""
+    shares = levels / picture.height
+    return np.asarray((shares < TOOLBARS[0] - depth) | (shares > TOOLBARS[1] + depth))

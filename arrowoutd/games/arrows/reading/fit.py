@@ -26,7 +26,9 @@ def on_its_own_lattice(cells: Cells) -> Extent:
     """The board, read again for as long as its arrows say that the lattice is off."""
     extent = _corrected(cells)
     if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
-        return _corrected(read_cells(cells.picture, lattice))
+        easier = _corrected(read_cells(cells.picture, lattice))
+        # A pitch may be easier only because the outer arrows have slipped off it.
+        return easier if len(easier.clear) >= len(extent.clear) else extent
     return extent
 
 

@@ -15,7 +15,7 @@ from arrowoutd.games.arrows.reading.extent import (
     grown,
     mask_of,
 )
-from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
+from arrowoutd.games.arrows.reading.likeness import spread, unlikeness, unlikeness_of_heads
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
 from arrowoutd.games.arrows.reading.runs import with_runs_followed
 from arrowoutd.vision.picture import Array
@@ -80,7 +80,8 @@ def _outlines(everything: Extent) -> list[Path]:
 def _card_border(everything: Extent, core: Extent) -> list[Path]:
     """A line next to the board that is the same all along one side is no arrow: it has no ends."""
     rim, (left, top, right, bottom) = core.within(1) & ~core.within(), core.box
-    rim &= core.cells.depths > 1  # one that leaves the screen may have its head there
+    # One that leaves the screen may have its head there.
+    rim &= ~grown((core.cells.depths <= 1) & core.cells.unexplained, 1)
     unclear = [path for path in everything.paths if path.margin < 4 and all(rim[y, x] for x, y in path.cells)]
     if not unclear or min(right - left, bottom - top) < 3:
         return []
@@ -140,5 +141,6 @@ def _unlikeness(cells: Cells, core: list[Path], outside: list[Path]) -> Array:
         if which := [k for k, path in enumerate(outside) if path.headed == headed][:MOST_COMPARED]:
             asked = [outside[k].cells[0 if headed else len(outside[k].cells) // 2] for k in which]
             known = heads if headed else spread([cell for path in core[:40] for cell in path.cells])
-            unlike[which] = unlikeness(cells, asked, known).min(axis=(1, 2))
+            compare = unlikeness_of_heads if headed else unlikeness
+            unlike[which] = compare(cells, asked, known).reshape(len(asked), -1).min(axis=1)
     return unlike

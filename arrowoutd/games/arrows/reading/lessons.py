@@ -1,10 +1,10 @@
 """Learns the picture's own skin from its clearer arrows, and reads every end again by that.
 
 A game draws all its arrows alike, so a linear model of their outlines often tells a front from a back better
-than a network that must know every skin. No cell is judged by a model that it helped to teach.
+than a network that must know every skin. Heads that seem to point one way are judged only by those that
+point the other ways: else a shadow would pass for a direction, and like misreadings confirm each other.
 """
 
-from collections import defaultdict
 from dataclasses import replace
 
 import cv2
@@ -14,7 +14,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
 from arrowoutd.games.arrows.reading.extent import Extent, mask_of
-from arrowoutd.games.arrows.reading.likeness import TURNED, all_ways, spread
+from arrowoutd.games.arrows.reading.likeness import TURNED, all_ways, by_sort, spread
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.schema import Cell
 from arrowoutd.vision.net import lead
@@ -25,7 +25,9 @@ SIDE, PITCH = 20, 31
 RIDGE = 0.1
 SURE = 6.0
 """The evidence from which a cell teaches in full."""
-MOST_EVIDENCE = 9.0
+MOST_EVIDENCE = 13.0
+TRUST = 0.75
+"""On a skin that needs lessons, the networks are too sure of their directions."""
 LEAST_HEADS, MOST_BODIES, MOST_PUPILS = 3, 24, 500
 NO_HEAD = 8
 """The answer after the eight directions."""
@@ -54,8 +56,10 @@ def with_lessons(extent: Extent, cells: Cells) -> Cells:
     pupils = list(zip(x.tolist(), y.tolist(), strict=True))
     number = {cell: k for k, cell in enumerate(dict.fromkeys(teachers + pupils))}
     asked = [number[cell] for cell in pupils]
-    scores, novelty = _ridge(_outlines(cells, list(number)), answers, weights)
+    groups = np.array([logits[v, u, ch.DIRECTION].argmax() // 2 for u, v in number])
+    scores, novelty = _ridge(_outlines(cells, list(number)), groups, answers, weights)
     is_head = answers != NO_HEAD
+    logits[y, x, ch.DIRECTION] *= TRUST
     logits[y, x, ch.DIRECTION] += _evidence(scores[:, :NO_HEAD], novelty, answers, weights * is_head)[asked]
     if not is_head.all():
         ends = np.column_stack([scores[:, NO_HEAD], scores[:, :NO_HEAD].sum(axis=1)])
@@ -65,19 +69,18 @@ def with_lessons(extent: Extent, cells: Cells) -> Cells:
 
 def _teachers(paths: list[Path], logits: Array) -> tuple[list[Cell], Array, Array]:
     """Heads of every sort, tails, and the bodies that look most like heads; their answers and weights."""
-    sorts: dict[int, list[Path]] = defaultdict(list)
-    for path in paths:
-        if path.headed:
-            sorts[path.sort].append(path)
-    heads = [path.cells[0] for sort in sorts.values() for path in spread(sort)]
-    snakes = [path for path in paths if path.headed and len(path.cells) > 1]
-    tails = spread([path.cells[-1] for path in snakes])
-    bodies = sorted((cell for path in snakes for cell in path.cells[1:-1]), key=lambda c: -logits[c[::-1]][ch.HEAD])
-    teachers = heads + tails + bodies[:MOST_BODIES]
+    heads = [path.cells[0] for path in by_sort(paths)]
+    snakes = [path.cells for path in paths if path.headed and len(path.cells) > 1]
+
+    def as_a_head(cell: Cell) -> float:
+        return float(logits[cell[1], cell[0], ch.HEAD])
+
+    bodies = sorted((cell for snake in snakes for cell in snake[1:-1]), key=as_a_head)[-MOST_BODIES:]
+    teachers = heads + spread([snake[-1] for snake in snakes]) + bodies
     x, y = np.array(teachers, int).reshape(-1, 2).T
     ways, is_head = logits[y, x, ch.DIRECTION], np.arange(len(teachers)) < len(heads)
     # Whatever a body looks like, it is no head. Of two ends, the likelier is.
-    ends = {path.cells[k]: logits[path.cells[0][::-1]][ch.HEAD] - logits[path.cells[-1][::-1]][ch.HEAD] for path in snakes for k in (0, -1)}
+    ends = {snake[k]: as_a_head(snake[0]) - as_a_head(snake[-1]) for snake in snakes for k in (0, -1)}
     sureness = np.array([ends.get(cell, SURE) for cell in teachers])
     sureness = np.where(is_head, np.minimum(sureness, lead(ways)), sureness)
     return teachers, np.where(is_head, ways.argmax(axis=1), NO_HEAD), np.clip(sureness / SURE, 0.02, 1) ** 2
@@ -95,24 +98,25 @@ def _outlines(cells: Cells, places: list[Cell]) -> Array:
     return np.asarray(outlines / (np.linalg.norm(outlines, axis=(1, 2), keepdims=True) + 1), np.float32)
 
 
-def _ridge(outlines: Array, answers: Array, weights: Array) -> tuple[Array, Array]:
-    """Ridge regression on the first outlines, turned and mirrored. Each of those is left out in its turn.
+def _ridge(outlines: Array, groups: Array, answers: Array, weights: Array) -> tuple[Array, Array]:
+    """Ridge regression on the first outlines, turned and mirrored. Each group is answered by the others.
 
     For every outline: a score from 0 to 1 for each answer, and how far it is from what was taught.
     """
     count, size = len(answers), SIDE * SIDE + 1
-    rows = np.column_stack([outlines.reshape(len(outlines), -1), np.ones(len(outlines), np.float32)])
-    known = np.ones((count, 8, size), np.float32)
-    known[..., :-1] = all_ways(outlines[:count]).swapaxes(0, 1).reshape(count, 8, -1)
-    wanted = np.eye(NO_HEAD + 1, dtype=np.float32)[np.vstack([TURNED.T, [NO_HEAD] * 8])[answers]]
-    weighed = (known * weights.astype(np.float32)[:, None, None]).reshape(-1, size)
-    inverse = np.linalg.inv(weighed.T @ known.reshape(-1, size) + RIDGE * np.eye(size, dtype=np.float32))
-    pulls = weighed @ inverse
-    model = pulls.T @ wanted.reshape(8 * count, -1)
-    scores, novelty = rows @ model, ((rows @ inverse) * rows).sum(axis=1)
-    without = np.linalg.inv(np.eye(8) - known @ pulls.reshape(known.shape).swapaxes(1, 2))
-    scores[:count] = (wanted - without @ (wanted - known @ model))[:, 0]
-    novelty[:count] = (without[:, 0, 0] - 1) / weights
+    rows = np.ones((len(outlines), 8, size), np.float32)
+    rows[..., :-1] = all_ways(outlines).swapaxes(0, 1).reshape(len(outlines), 8, -1)
+    wanted = np.eye(NO_HEAD + 1)[np.vstack([TURNED.T, [NO_HEAD] * 8])[answers]]
+    taught = (np.dstack([rows[:count], wanted]) * np.sqrt(weights)[:, None, None]).astype(np.float32)
+    parts = [taught[groups[:count] == group].reshape(-1, taught.shape[2]) for group in range(4)]
+    products = [part.T @ part for part in parts]
+    total = np.sum(products, axis=0) + RIDGE * np.eye(taught.shape[2], dtype=np.float32)
+    scores, novelty = np.zeros((len(rows), NO_HEAD + 1)), np.zeros(len(rows))
+    for group in np.unique(groups):
+        others, asked = total - products[group], rows[groups == group, 0]
+        pulls = cv2.solve(others[:size, :size], asked.T, flags=cv2.DECOMP_CHOLESKY)[1].T
+        scores[groups == group] = pulls @ others[:size, size:]
+        novelty[groups == group] = (pulls * asked).sum(axis=1)
     return scores, novelty / np.median(novelty[:count])
 
 
@@ -122,4 +126,4 @@ def _evidence(scores: Array, novelty: Array, answers: Array, weights: Array) -> 
     leads = (known * is_right).sum(axis=1) - np.where(is_right, -1, known).max(axis=1)
     usual = max(float(np.average(leads, weights=weights)), 0)
     variance = (np.average((leads - usual) ** 2, weights=weights) + 0.01) * np.maximum(novelty, 1)
-    return np.asarray(np.minimum(usual / variance, MOST_EVIDENCE / max(usual, 0.3))[:, None] * scores.clip(0, 1))
+    return np.asarray(np.minimum(usual / variance, MOST_EVIDENCE * usual)[:, None] * scores.clip(0, 1))

@@ -1,5 +1,6 @@
 """Compares cells with others of the same picture. A game draws all its arrows alike, whatever the skin."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -7,6 +8,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows.reading.cells import Cells
+from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.schema import Cell, Point
 from arrowoutd.vision.picture import Array
 
@@ -43,6 +45,22 @@ def unlikeness(
     )
     products = _unit(shifts) @ _unit(all_ways(_edges(cells, known, size))).T
     return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
+
+
+def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
+    """For each asked cell and each known one. The middles alone may match, as a hint has a ring around it."""
+    return np.asarray(
+        np.min([unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE)], axis=(0, 2))
+    )
+
+
+def by_sort(paths: list[Path]) -> list[Path]:
+    """Some headed paths of every sort: the rare sorts are the ones that get misread."""
+    sorts: dict[int, list[Path]] = defaultdict(list)
+    for path in paths:
+        if path.headed:
+            sorts[path.sort].append(path)
+    return [path for sort in sorts.values() for path in spread(sort)]
 
 
 def _edges(cells: Cells, places: Sequence[Point], side: int) -> Array:

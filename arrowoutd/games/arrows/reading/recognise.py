@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from arrowoutd.games.arrows.board import STEP
-from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, Extent, grown
+from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, LAST_ARROWS, Extent, grown
 from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.ruling import PLAIN
@@ -16,8 +16,11 @@ MOST_UNLIKE = 0.15
 
 def is_a_board(extent: Extent) -> bool:
     """Back buttons and help screens have arrows too, amid other things."""
-    if not extent.clear or _are_controls(extent.clear):
+    if not extent.clear:
         return False
+    stands_clear = not (extent.foreign & grown(extent.taken, 2)).any()
+    if _are_controls(extent.clear):
+        return len(extent.clear) <= LAST_ARROWS and stands_clear and _fits_a_ruling(extent)
     across, down = extent.cells.lattice.pitch
     if abs(np.log(across / down)) > MOST_STRETCH * (1.1 if extent.is_ample else 0.6):
         return False
@@ -40,8 +43,10 @@ def is_a_board(extent: Extent) -> bool:
         return True
     if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
         return True
-    if len(extent.clear) < 3 and (foreign & grown(extent.taken, 2)).any():
-        return False
+    return (len(extent.clear) >= 3 or stands_clear) and _fits_a_ruling(extent)
+
+
+def _fits_a_ruling(extent: Extent) -> bool:
     return (
         extent.ruling.strength > PLAIN
         and abs(extent.ruling.pitch / extent.cells.lattice.mean_pitch - 1) < 0.05

@@ -12,19 +12,21 @@ from arrowoutd.games.arrows.reading.extent import (
     LAST_ARROWS,
     UNLIKE,
     Extent,
-    alone,
     colour_gaps,
     grown,
+    in_toolbars,
 )
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.likeness import MIDDLE, SIZE, spread, unlikeness
+from arrowoutd.games.arrows.reading.likeness import SIZE, spread, unlikeness, unlikeness_of_heads
 from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
 from arrowoutd.games.arrows.reading.ruling import PLAIN
-from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey
+from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
 
 MOST_STRAYS = 12
 MOST_COMPARED = 40
 BEYOND_DOUBT = 8.0
+TALL_BOARD = 0.035
+"""The share of the screen's height by which a board may reach into the toolbars' room."""
 
 
 def odd_ones_out(extent: Extent) -> Doubt:
@@ -33,10 +35,7 @@ def odd_ones_out(extent: Extent) -> Doubt:
     one_cell = extent.is_of_single_cells
     if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
         heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
-        # The middle alone is compared too, as a hinted arrow has a ring around it.
-        unlike = np.min(
-            [unlikeness(extent.cells, heads, heads, 2, size) for size in (SIZE, MIDDLE)], axis=(0, 2)
-        )
+        unlike = unlikeness_of_heads(extent.cells, heads, heads, 2)
         peers = sorts[:, None] == sorts
         if one_cell and len(heads) > 3:
             # Two buttons may be like each other, so the most typical glyph judges.
@@ -95,9 +94,7 @@ def overlooked_twins(extent: Extent) -> Doubt:
     if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
         hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0)
         unread &= (
-            (hinted | (alone(extent.foreign) & (cells.arrow > 1e-4)))
-            & extent.within(4)
-            & ~grown(extent.hidden, 1)
+            (hinted | (extent.foreign & (cells.arrow > 1e-4))) & extent.within(4) & ~grown(extent.hidden, 1)
         )
         play = SIZE // 4
     free = np.argwhere(unread)
@@ -124,13 +121,12 @@ def off_the_lattice(extent: Extent, survey: Survey) -> Doubt:
     A few arrows may fit a false lattice by chance, and then the others look foreign.
     """
     cells, spots = extent.cells, np.zeros_like(extent.hidden)
-    unread = extent.playfield & (extent.taken == 0) & ~extent.hidden
     x, y = cells.nearest(survey.nodes[:, :2])
+    unread = ~(extent.hidden | grown(extent.taken, 1))[y, x]
+    unread &= ~in_toolbars(cells.picture, survey.nodes[:, Y], TALL_BOARD)
     few = len(extent.paths) < FEW_ARROWS
     alike = np.abs(np.log(survey.nodes[:, PITCH] / cells.lattice.mean_pitch)) < ALIKE
-    stray = survey.nodes[
-        (unread & ~grown(extent.taken, 1))[y, x] & (survey.nodes[:, WEIGHT] > 0.4) & (alike | few)
-    ]
+    stray = survey.nodes[unread & (survey.nodes[:, WEIGHT] > 0.4) & (alike | few)]
     stray = stray[np.argsort(-stray[:, WEIGHT])[:MOST_STRAYS]]
     places, pitches = stray[:, :2], stray[:, PITCH]
     if few:

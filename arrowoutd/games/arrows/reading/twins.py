@@ -8,13 +8,13 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
 from arrowoutd.games.arrows.reading.extent import Extent
-from arrowoutd.games.arrows.reading.likeness import TURNED, spread, unlikeness
-from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
+from arrowoutd.games.arrows.reading.likeness import by_sort, unlikeness_of_heads
+from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.vision.picture import Array
 
-LIKE_AND_UNLIKE = (0.03, 0.35)
-TWIN, TWIN_WAY = 1.6, 2.0
-"""The evidence for each factor of e by which an end is more like one kind of end than another."""
+TWINS, UNRELATED = 0.03, 0.17
+VOUCH = 1.6
+"""The evidence for each factor of e by which a cell is less unlike an arrow than UNRELATED."""
 MODEL_MARGIN = 6.0
 """The margin from which an arrow may serve as a model for the others."""
 SAME = 0.15
@@ -22,26 +22,23 @@ SAME = 0.15
 LEAST_COPIES, MOST_POOLED = 3, 100
 
 
-def compare_with(cells: Cells, clear: list[Path], only: Array) -> Cells:
-    """Adds what the picture's own clear heads and tails say of the ends marked in `only`."""
-    y, x = np.nonzero(possible_ends(cells) & only)
-    clear = [path for path in clear if not only[path.cells[0][::-1]]] or clear
-    least = max(MODEL_MARGIN, float(np.median([path.margin for path in clear])))
-    sure = [path for path in clear if path.margin >= least]
-    if not len(y) or len(sure) < 2:
+def with_twins_vouching(cells: Cells, clear: list[Path], only: Array) -> Cells:
+    """An end marked in `only` is likelier an arrow if a sure one looks the same, or one that is turned."""
+    y, x = np.nonzero(possible_ends(cells) & only & (cells.arrow < 0.999))
+    if not len(y):
         return cells
-    heads = spread(sure)
-    # Among snakes, one-cell arrows are few and never the surest.
-    heads += [path for path in clear if len(path.cells) == 1 and MODEL_MARGIN <= path.margin < least][:8]
-    known, asked = [path.cells[0] for path in heads], list(zip(x.tolist(), y.tolist(), strict=True))
-    is_itself = (np.array(asked)[:, None] == known).all(axis=2)
-    unlike = np.where(is_itself, 1, unlikeness(cells, asked, known).min(axis=1))
-    head, worst = np.log(unlike.min(axis=1).clip(*LIKE_AND_UNLIKE)), np.log(LIKE_AND_UNLIKE[1])
+    models, asked = by_sort(clear), list(zip(x.tolist(), y.tolist(), strict=True))
+    known = [path.cells[0] for path in models]
+    is_sure = np.array([path.margin >= MODEL_MARGIN for path in models])
+    # Icons and digits come in copies too, but all one way up.
+    ways = cells.logits[..., ch.DIRECTION].argmax(axis=2)
+    is_turned = ways[y, x, None] != [ways[cell[::-1]] for cell in known]
+    counts = (is_sure | is_turned) & (np.array(asked)[:, None] != known).any(axis=2)
+    unlike = np.where(counts, unlikeness_of_heads(cells, asked, known), 1).min(axis=1)
     logits = cells.logits.copy()
     # A deflector may bear the arrows' own shape, so a twin confirms far more than it overturns.
-    logits[y, x, ch.ARROW] += (
-        np.where(cells.arrow[y, x] > 0.8, 2, 1) * TWIN * np.maximum(worst - 0.7 - head, 0)
-    )
+    weight = VOUCH * np.where(cells.arrow[y, x] > 0.8, 2, 1)
+    logits[y, x, ch.ARROW] += weight * np.log(UNRELATED / unlike.clip(TWINS, UNRELATED))
     return replace(cells, logits=logits)
 
 
