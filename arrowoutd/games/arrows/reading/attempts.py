@@ -136,7 +136,7 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     if not (spots.any() or shaky_ends(extent).any()) or len(shaky) > MOST_SECOND_LOOKS:
         return attempt
     cells = look_closely(extent.cells.with_second_looks(spots), spots, VIEWS)
-    cells = with_twins_vouching(with_lessons(extent, cells), extent.clear, spots)
+    cells = with_twins_vouching(extent, with_lessons(extent, cells), spots)
     cells = with_furniture_pooled(replace(extent, cells=cells), spots)
     second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
     return second or (attempt if attempt.doubts else None)

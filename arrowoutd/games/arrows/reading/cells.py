@@ -131,6 +131,9 @@ class Cells:
         for box in _boxes(surroundings):
             window = (slice(box[1], box[3]), slice(box[0], box[2]))
             views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(VIEWS)], axis=0)
+            # An arrow's cell has a head or a link. What has neither is at most a neighbour's long tip.
+            support = np.maximum(views[..., ch.LINKS].max(axis=2), views[..., ch.HEAD])
+            views[..., ch.ARROW] += np.minimum(support + 1, 0)
             logits[window][wanted[window]] = views[wanted[window]]
         return replace(self, logits=logits)
 

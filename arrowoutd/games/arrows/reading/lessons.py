@@ -20,7 +20,7 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.net import lead
 from arrowoutd.vision.picture import Array
 
-SIDE, PITCH = 20, 31
+SIDE, PITCH = 20, 27
 """An outline's pixels, and those of a cell in the picture of twice that size from which it is made."""
 RIDGE = 0.1
 SURE = 6.0

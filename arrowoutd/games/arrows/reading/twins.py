@@ -7,9 +7,8 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
-from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent
 from arrowoutd.games.arrows.reading.likeness import by_sort, unlikeness_of_heads
-from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.vision.picture import Array
 
 TWINS, UNRELATED = 0.03, 0.17
@@ -22,12 +21,12 @@ SAME = 0.15
 LEAST_COPIES, MOST_POOLED = 3, 100
 
 
-def with_twins_vouching(cells: Cells, clear: list[Path], only: Array) -> Cells:
+def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
     """An end marked in `only` is likelier an arrow if a sure one looks the same, or one that is turned."""
     y, x = np.nonzero(possible_ends(cells) & only & (cells.arrow < 0.999))
     if not len(y):
         return cells
-    models, asked = by_sort(clear), list(zip(x.tolist(), y.tolist(), strict=True))
+    models, asked = by_sort(extent.clear), list(zip(x.tolist(), y.tolist(), strict=True))
     known = [path.cells[0] for path in models]
     is_sure = np.array([path.margin >= MODEL_MARGIN for path in models])
     # Icons and digits come in copies too, but all one way up.
@@ -36,8 +35,9 @@ def with_twins_vouching(cells: Cells, clear: list[Path], only: Array) -> Cells:
     counts = (is_sure | is_turned) & (np.array(asked)[:, None] != known).any(axis=2)
     unlike = np.where(counts, unlikeness_of_heads(cells, asked, known), 1).min(axis=1)
     logits = cells.logits.copy()
-    # A deflector may bear the arrows' own shape, so a twin confirms far more than it overturns.
-    weight = VOUCH * np.where(cells.arrow[y, x] > 0.8, 2, 1)
+    # Among snakes, a deflector may bear the arrows' own shape, so a twin confirms more than it overturns.
+    is_tiled = extent.is_of_single_cells and len(extent.sure) >= 2 * FEW_ARROWS
+    weight = VOUCH * np.where((cells.arrow[y, x] > 0.8) | (is_tiled & extent.within()[y, x]), 2, 1)
     logits[y, x, ch.ARROW] += weight * np.log(UNRELATED / unlike.clip(TWINS, UNRELATED))
     return replace(cells, logits=logits)
 
