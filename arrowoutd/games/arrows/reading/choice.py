@@ -108,6 +108,11 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[Proposal]:
     for group in _by_pitch(nodes[(alike & close).any(axis=1)], FAINTEST):
         yield from _fitted(group, FAINTEST)
     yield from _through_glyphs(in_playfield)
+    # Short snakes with room around them look like the glyphs of a coarser board.
+    if len(in_playfield) > LAST_HEADS:
+        half = np.median(in_playfield[:, PITCH]) / 2
+        fine = nodes[close.any(axis=1) & (nodes[:, PITCH] < 2.6 * half)]
+        yield from islice(_fitted(fine * (1, 1, 1, 0) + (0, 0, 0, half), FAINTEST), 3)
     for x, y, _, pitch in in_playfield[:LAST_HEADS].tolist():
         yield Proposal(Lattice((x, y), (pitch, pitch)), (x, y), 1)
 
