@@ -268,6 +268,7 @@ tictactoe:
   # Allowed: a whole number from 1 to 9, or null.
   opening_cell: null
 
-  # A picture is refused when any cell is read with less confidence.
+  # A picture is refused when any cell is read with less confidence. Without discs, only 40% of that
+  # doubt is allowed.
   # Allowed: a number from 0.5 to 1 (probability).
   min_confidence: 0.9

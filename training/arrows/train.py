@@ -168,7 +168,7 @@ def main() -> None:
     parser.add_argument("stages", nargs="*", default=["render", *STEPS])
     parser.add_argument("--samples", type=Path, default=Path(tempfile.gettempdir()) / "arrowoutd-arrows")
     parser.add_argument("--models", type=Path, default=ch.CELLS_MODEL.parent)
-    parser.add_argument("--tiles", type=int, default=130_000, help="180 kB of disk each")
+    parser.add_argument("--tiles", type=int, default=130_000, help="200 kB of disk each")
     for model, steps in STEPS.items():
         parser.add_argument(f"--{model}-steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=1)

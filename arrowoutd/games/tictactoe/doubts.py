@@ -9,7 +9,7 @@ import numpy as np
 from arrowoutd.games.tictactoe import views
 from arrowoutd.games.tictactoe.look import Look, square_on
 from arrowoutd.games.tictactoe.settings import Settings
-from arrowoutd.games.tictactoe.views import STROKES, Content
+from arrowoutd.games.tictactoe.views import DISCS, STROKES, Content
 from arrowoutd.vision.picture import Array, Image, Picture
 
 SURELY_BOARD = 0.95
@@ -24,6 +24,8 @@ _WHITE, _MOST_WHITE = 252, 0.8
 _LEVEL = 0.01
 """Radians. A screenshot's rows slope less, and its cells may well be pure white."""
 _SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
+_DOUBT_WITHOUT_DISCS = 0.4
+"""The share of the doubt that `min_confidence` allows. Faint pens and creases mislead more than discs."""
 _CONCEIVABLE = 1e-4
 _LONGEST_DISC = 1.4
 _MOST_BEND = 0.045
@@ -76,11 +78,14 @@ def _confidence(seen: Look, settings: Settings) -> Doubt | None:
             f"The grid is a 3x3 board with confidence {seen.is_board:.3f} (at least {SURELY_BOARD}).",
             "Show the whole board from above, with some room around it.",
         )
-    if seen.confidence.min() < settings.min_confidence:
+    least = settings.min_confidence
+    if not np.isin(seen.likeliest, DISCS).any():
+        least = 1 - _DOUBT_WITHOUT_DISCS * (1 - least)
+    if seen.confidence.min() < least:
         return Doubt(
             "unclear_cell",
             f"Cell {seen.confidence.argmin() + 1} is read with confidence {seen.confidence.min():.3f} "
-            f"(at least {settings.min_confidence}).",
+            f"(at least {round(least, 4)}).",
             "Put each piece well inside its cell, and light the board evenly.",
         )
     return None

@@ -17,7 +17,8 @@ class Settings(Strict):
     )
     min_confidence: float = setting(
         0.9,
-        "A picture is refused when any cell is read with less confidence.",
+        "A picture is refused when any cell is read with less confidence. Without discs, only 40% of "
+        "that doubt is allowed.",
         unit="probability",
         ge=0.5,
         le=1,

@@ -86,6 +86,11 @@ def test_a_burnt_out_cell_that_hides_a_white_disc_is_not_taken_for_empty(seed):
     assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
 
 
+@pytest.mark.parametrize("seed", [120665, 121740, 121434], ids=["first mark", "pale pen", "crease"])
+def test_a_doubtful_cell_of_a_drawn_board_is_refused(seed):
+    assert refusal_of(render("drawn", seed)[0].pixels).code == "unclear_cell"
+
+
 def test_the_angle_of_faint_grainy_lines_is_within_a_degree():
     frame, cells, _ = render("discs", 121813)
     assert board_in(frame.pixels).angle == pytest.approx(truths(frame, cells)[0][1], abs=1)

@@ -109,6 +109,8 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     gained = len(finer.sure) - len(best.extent.paths)
     if gained > 0 or _bends(finer) > _bends(best.extent):
         return _attempt(finer, seen, settings) if gained >= 0 else None
+    if len(best.extent.paths) > LAST_ARROWS:
+        return best
     is_sure = min(path.margin for path in best.extent.paths) > SECOND_LOOK
     return best if is_sure and len(best.extent.paths) >= most_seen else None
 

@@ -9,7 +9,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, PROBE, probe
 from arrowoutd.games.arrows.reading.close import head_chances, look_closely
-from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, grown, in_toolbars
+from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, LAST_ARROWS, grown, in_toolbars
 from arrowoutd.games.arrows.reading.ruling import FAINT, PLAIN, ruling_around
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
 from arrowoutd.schema import Point
@@ -109,7 +109,7 @@ def _proposals(picture: Picture, nodes: Array) -> Iterator[Proposal]:
         yield from _fitted(group, FAINTEST)
     yield from _through_glyphs(in_playfield)
     # Short snakes with room around them look like the glyphs of a coarser board.
-    if len(in_playfield) > LAST_HEADS:
+    if len(in_playfield) >= LAST_ARROWS:
         half = np.median(in_playfield[:, PITCH]) / 2
         fine = nodes[close.any(axis=1) & (nodes[:, PITCH] < 2.6 * half)]
         yield from islice(_fitted(fine * (1, 1, 1, 0) + (0, 0, 0, half), FAINTEST), 3)

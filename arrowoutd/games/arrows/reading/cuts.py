@@ -195,7 +195,7 @@ class _Edge(Edge):
             self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
         )
         least = 0.02 if lopsided < 0.6 else 0.003 if in_step else 0.0003
-        unlikely = (lopsided < OFF_CENTRE or in_step) and chance < least
+        unlikely = lopsided < OFF_CENTRE and chance < least
         cleared = in_step and not self._is_full()
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width

@@ -15,7 +15,7 @@ from arrowoutd.games.arrows.reading.extent import (
     grown,
     mask_of,
 )
-from arrowoutd.games.arrows.reading.likeness import spread, unlikeness, unlikeness_of_heads
+from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
 from arrowoutd.games.arrows.reading.runs import with_runs_followed
 from arrowoutd.vision.picture import Array
@@ -115,6 +115,8 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
         # A few arrows are no sample of all the heads that a game draws.
         plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
+        # A hinted arrow is unlike the others too. Next to the board, it is doubted and not left out.
+        plausible |= adjoins and path.headed and not (in_toolbar or amid_others)
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
             + 1.5 * (in_toolbar and not plausible)
@@ -141,6 +143,5 @@ def _unlikeness(cells: Cells, core: list[Path], outside: list[Path]) -> Array:
         if which := [k for k, path in enumerate(outside) if path.headed == headed][:MOST_COMPARED]:
             asked = [outside[k].cells[0 if headed else len(outside[k].cells) // 2] for k in which]
             known = heads if headed else spread([cell for path in core[:40] for cell in path.cells])
-            compare = unlikeness_of_heads if headed else unlikeness
-            unlike[which] = compare(cells, asked, known).reshape(len(asked), -1).min(axis=1)
+            unlike[which] = unlikeness(cells, asked, known).min(axis=(1, 2))
     return unlike

@@ -20,10 +20,10 @@ from arrowoutd.schema import Cell
 from arrowoutd.vision.net import lead
 from arrowoutd.vision.picture import Array
 
-SIDE, PITCH = 20, 27
+SIDE, DRAWN_PITCH = 20, 27
 """An outline's pixels, and those of a cell in the picture of twice that size from which it is made."""
 RIDGE = 0.1
-SURE = 6.0
+PLAIN = 6.0
 """The evidence from which a cell teaches in full."""
 MOST_EVIDENCE = 13.0
 TRUST = 0.75
@@ -39,7 +39,7 @@ def shaky_ends(extent: Extent) -> Array:
     x, y = np.array([path.cells[0] for path in extent.clear]).T
     heads[y, x] = True
     shaky = (mask_of(extent.clear, heads.shape) > 0) & ~heads & (logits[..., ch.HEAD] > 0)
-    shaky[y, x] = lead(logits[y, x, ch.DIRECTION]) < SURE
+    shaky[y, x] = lead(logits[y, x, ch.DIRECTION]) < PLAIN
     return np.asarray(shaky)
 
 
@@ -59,8 +59,12 @@ def with_lessons(extent: Extent, cells: Cells) -> Cells:
     groups = np.array([logits[v, u, ch.DIRECTION].argmax() // 2 for u, v in number])
     scores, novelty = _ridge(_outlines(cells, list(number)), groups, answers, weights)
     is_head = answers != NO_HEAD
-    logits[y, x, ch.DIRECTION] *= TRUST
-    logits[y, x, ch.DIRECTION] += _evidence(scores[:, :NO_HEAD], novelty, answers, weights * is_head)[asked]
+    taught = TRUST * logits[y, x, ch.DIRECTION]
+    taught += _evidence(scores[:, :NO_HEAD], novelty, answers, weights * is_head)[asked]
+    # Heads may agree and all be read backwards, so none becomes surer than the usual one is by itself.
+    usual = np.median(lead(ways[heads > 0])) if (heads > 0).any() else 0
+    most = TRUST * np.maximum(lead(logits[y, x, ch.DIRECTION]), usual)
+    logits[y, x, ch.DIRECTION] = taught * np.minimum(1, most / (lead(taught) + 1e-6))[:, None]
     if not is_head.all():
         ends = np.column_stack([scores[:, NO_HEAD], scores[:, :NO_HEAD].sum(axis=1)])
         logits[y, x, ch.HEAD] += _evidence(ends, novelty, is_head.astype(int), weights)[asked] @ (-1, 1)
@@ -81,14 +85,14 @@ def _teachers(paths: list[Path], logits: Array) -> tuple[list[Cell], Array, Arra
     ways, is_head = logits[y, x, ch.DIRECTION], np.arange(len(teachers)) < len(heads)
     # Whatever a body looks like, it is no head. Of two ends, the likelier is.
     ends = {snake[k]: as_a_head(snake[0]) - as_a_head(snake[-1]) for snake in snakes for k in (0, -1)}
-    sureness = np.array([ends.get(cell, SURE) for cell in teachers])
+    sureness = np.array([ends.get(cell, PLAIN) for cell in teachers])
     sureness = np.where(is_head, np.minimum(sureness, lead(ways)), sureness)
-    return teachers, np.where(is_head, ways.argmax(axis=1), NO_HEAD), np.clip(sureness / SURE, 0.02, 1) ** 2
+    return teachers, np.where(is_head, ways.argmax(axis=1), NO_HEAD), np.clip(sureness / PLAIN, 0.02, 1) ** 2
 
 
 def _outlines(cells: Cells, places: list[Cell]) -> Array:
     """The same in every colour, and fading towards the neighbours."""
-    strip = np.concatenate([cells.close_up(place, PITCH, 2 * SIDE + 4) for place in places])
+    strip = np.concatenate([cells.close_up(place, DRAWN_PITCH, 2 * SIDE + 4) for place in places])
     across, down = (cv2.Sobel(strip, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
     strength = cv2.sqrt(cv2.sqrt(cv2.transform(across * across + down * down, np.ones((1, 3)))))
     halved = cv2.resize(strength, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
@@ -101,7 +105,7 @@ def _outlines(cells: Cells, places: list[Cell]) -> Array:
 def _ridge(outlines: Array, groups: Array, answers: Array, weights: Array) -> tuple[Array, Array]:
     """Ridge regression on the first outlines, turned and mirrored. Each group is answered by the others.
 
-    For every outline: a score from 0 to 1 for each answer, and how far it is from what was taught.
+    For every outline: a score for each answer, near 1 if it fits, and how far it is from what was taught.
     """
     count, size = len(answers), SIDE * SIDE + 1
     rows = np.ones((len(outlines), 8, size), np.float32)

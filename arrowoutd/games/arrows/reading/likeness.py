@@ -48,10 +48,8 @@ def unlikeness(
 
 
 def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
-    """For each asked cell and each known one. The middles alone may match, as a hint has a ring around it."""
-    return np.asarray(
-        np.min([unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE)], axis=(0, 2))
-    )
+    """As `unlikeness`, but the middles alone may match: a hinted arrow has a ring around it."""
+    return np.minimum(*(unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE)))
 
 
 def by_sort(paths: list[Path]) -> list[Path]:

@@ -18,9 +18,8 @@ def is_a_board(extent: Extent) -> bool:
     """Back buttons and help screens have arrows too, amid other things."""
     if not extent.clear:
         return False
-    stands_clear = not (extent.foreign & grown(extent.taken, 2)).any()
-    if _are_controls(extent.clear):
-        return len(extent.clear) <= LAST_ARROWS and stands_clear and _fits_a_ruling(extent)
+    if _are_controls(extent.clear) and not _are_the_last_on_a_ruled_board(extent):
+        return False
     across, down = extent.cells.lattice.pitch
     if abs(np.log(across / down)) > MOST_STRETCH * (1.1 if extent.is_ample else 0.6):
         return False
@@ -43,7 +42,15 @@ def is_a_board(extent: Extent) -> bool:
         return True
     if in_the_middle and foreign[round(0.3 * rows) : round(0.7 * rows)].sum() <= 1.5 * arrows + 1:
         return True
-    return (len(extent.clear) >= 3 or stands_clear) and _fits_a_ruling(extent)
+    if len(extent.clear) < 3 and (foreign & grown(extent.taken, 2)).any():
+        return False
+    return _fits_a_ruling(extent)
+
+
+def _are_the_last_on_a_ruled_board(extent: Extent) -> bool:
+    """A table is ruled too, but has words in it."""
+    has_others = (extent.foreign & extent.playfield).any()
+    return len(extent.clear) <= LAST_ARROWS and not has_others and _fits_a_ruling(extent)
 
 
 def _fits_a_ruling(extent: Extent) -> bool:

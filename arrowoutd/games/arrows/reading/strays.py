@@ -24,6 +24,7 @@ from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
 
 MOST_STRAYS = 12
 MOST_COMPARED = 40
+MOST_BUTTONS = 4
 BEYOND_DOUBT = 8.0
 TALL_BOARD = 0.035
 """The share of the screen's height by which a board may reach into the toolbars' room."""
@@ -35,7 +36,7 @@ def odd_ones_out(extent: Extent) -> Doubt:
     one_cell = extent.is_of_single_cells
     if 2 <= len(arrows) < (MOST_COMPARED if one_cell else FEW_ARROWS):
         heads, sorts = [path.cells[0] for path in arrows], np.array([path.sort for path in arrows])
-        unlike = unlikeness_of_heads(extent.cells, heads, heads, 2)
+        unlike = unlikeness_of_heads(extent.cells, heads, heads, 2).min(axis=1)
         peers = sorts[:, None] == sorts
         if one_cell and len(heads) > 3:
             # Two buttons may be like each other, so the most typical glyph judges.
@@ -58,12 +59,14 @@ def odd_ones_out(extent: Extent) -> Doubt:
 
 
 def outsiders(extent: Extent) -> Doubt:
-    """A button that bears an arrow may lie on the lattice, but has its row or column to itself."""
+    """A button that bears an arrow may lie on the lattice, but shares its row or column with no arrow."""
     spots, taken = np.zeros_like(extent.hidden), extent.taken > 0
     if extent.is_of_single_cells and len(extent.clear) >= FEW_ARROWS:
         left, top, right, bottom = extent.box
-        for line in (np.s_[top], np.s_[bottom - 1], np.s_[:, left], np.s_[:, right - 1]):
-            spots[line] |= taken[line] & (taken[line].sum() == 1)
+        for turns in range(4):
+            lines, marks = (np.rot90(mask[top:bottom, left:right], turns) for mask in (taken, spots))
+            # Buttons in a row stand apart from the board.
+            marks[0] |= lines[0] & (lines[0].sum() <= (1 if lines[1:2].any() else MOST_BUTTONS))
         known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
         for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
             peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]

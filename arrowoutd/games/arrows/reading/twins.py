@@ -15,7 +15,7 @@ TWINS, UNRELATED = 0.03, 0.17
 VOUCH = 1.6
 """The evidence for each factor of e by which a cell is less unlike an arrow than UNRELATED."""
 MODEL_MARGIN = 6.0
-"""The margin from which an arrow may serve as a model for the others."""
+"""The margin from which an arrow vouches for its copies, whichever way up they are."""
 SAME = 0.15
 """The most that copies differ by, as a share of the variance within one."""
 LEAST_COPIES, MOST_POOLED = 3, 100
@@ -29,11 +29,11 @@ def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
     models, asked = by_sort(extent.clear), list(zip(x.tolist(), y.tolist(), strict=True))
     known = [path.cells[0] for path in models]
     is_sure = np.array([path.margin >= MODEL_MARGIN for path in models])
+    each_way = unlikeness_of_heads(cells, asked, known)
     # Icons and digits come in copies too, but all one way up.
-    ways = cells.logits[..., ch.DIRECTION].argmax(axis=2)
-    is_turned = ways[y, x, None] != [ways[cell[::-1]] for cell in known]
+    is_turned = each_way[:, 0] > 2 * np.maximum(each_way.min(axis=1), TWINS)
     counts = (is_sure | is_turned) & (np.array(asked)[:, None] != known).any(axis=2)
-    unlike = np.where(counts, unlikeness_of_heads(cells, asked, known), 1).min(axis=1)
+    unlike = np.where(counts, each_way.min(axis=1), 1).min(axis=1)
     logits = cells.logits.copy()
     # Among snakes, a deflector may bear the arrows' own shape, so a twin confirms more than it overturns.
     is_tiled = extent.is_of_single_cells and len(extent.sure) >= 2 * FEW_ARROWS

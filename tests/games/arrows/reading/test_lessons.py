@@ -50,9 +50,14 @@ def test_a_tail_that_passed_for_the_head_is_a_tail_again(kind):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_directions_guessed_at_random_gain_no_confidence(seed):
+@pytest.mark.parametrize("guess", ["at random", "all backwards"])
+def test_guessed_directions_gain_no_confidence(guess, seed):
     extent = read(seed, "glyph")
     logits, (x, y) = extent.cells.logits.copy(), np.array([path.cells[0] for path in extent.paths]).T
-    logits[y, x, ch.DIRECTION] = 2 * np.eye(8)[2 * np.random.default_rng(seed).integers(4, size=len(x))]
+    ways = {
+        "at random": 2 * np.random.default_rng(seed).integers(4, size=len(x)),
+        "all backwards": logits[y, x, ch.DIRECTION].argmax(axis=1) - 4,
+    }
+    logits[y, x, ch.DIRECTION] = 3 * np.eye(8)[ways[guess]]
     ranked = np.sort(taught(extent, logits)[y, x, ch.DIRECTION])
     assert (ranked[:, -1] - ranked[:, -2]).max() < SURE

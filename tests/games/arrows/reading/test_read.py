@@ -348,6 +348,16 @@ def test_a_back_button_on_the_lattice_next_to_the_board_is_never_tapped(side, ti
     assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
 
 
+@pytest.mark.parametrize("level", [-3, -2, 9])
+def test_undo_and_redo_buttons_on_the_lattice_are_never_tapped(level):
+    screen = glyph_screen(7, 7, 90, size=0.28, tiles=False)
+    pen = Pen(screen.image, screen.origin, 90, cv2.LINE_AA)
+    for column, turn in ((2, -1), (4, 1)):
+        pen.draw([disc(complex(column, level), 0.42)], (200, 120, 30))
+        pen.draw(placed(screen.skin.glyph, complex(column, level), turn), (255, 255, 255))
+    assert verdict(screen, solve_image(screen.image)) in ("right", "refused")
+
+
 @pytest.mark.parametrize("row", [3, 4.4, 5])
 def test_a_wide_pop_up_in_mid_screen_is_no_toolbar(row):
     screen = glyph_screen(5, 9, 110, size=0.25, tiles=True)
