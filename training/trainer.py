@@ -13,6 +13,7 @@ from torch.nn import functional
 from arrowoutd.vision.picture import Array
 from training.deck import Deck
 from training.quantise import quantise
+from training.resume import take_weights
 
 _MID_GREY, _SCALE = 128, 1 / 64
 _FIRST_RATE, _LATER_RATE = 3e-3, 1.1e-3
@@ -59,11 +60,11 @@ def fit_on_bytes(
     losses_of: Callable[[Any, Any], Any],
     steps: int,
     path: Path,
-    weights: Path,
+    go_on: bool,
 ) -> None:
     """Train on pictures (bytes, channels last) that `batches` draws from the deck; write an 8-bit model.
 
-    Training goes on from the file `weights` if there is one, and leaves its result there.
+    With `go_on`, training starts from the model that is at `path`.
     """
 
     def as_input(pictures: Array) -> Any:
@@ -74,13 +75,11 @@ def fit_on_bytes(
         deck.mark(losses.detach().numpy())
         return losses.mean()
 
-    rate = _FIRST_RATE
-    if weights.exists():
-        model.load_state_dict(torch.load(weights))
-        rate = _LATER_RATE
-    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps, rate=rate)
-    torch.save(model.state_dict(), weights)
     typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
+    if go_on:
+        take_weights(model, path, as_input(typical).float())
+    rate = _LATER_RATE if go_on else _FIRST_RATE
+    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps, rate=rate)
     export(model, as_input(typical[:1]).float(), path)
     quantise(path, typical, _MID_GREY, _SCALE)
 

@@ -1,7 +1,6 @@
 """Remakes the three shipped arrows models: `python -m training.arrows.train`.
 
 Name stages (render, cells, scout, close) to run them one at a time; the renderings wait in `--samples`.
-So do the weights: a second round, with another `--seed`, goes on from the first.
 """
 
 import argparse
@@ -149,7 +148,7 @@ def render(folder: Path, count: int, seed: int) -> None:
     np.save(folder / "close_truth.npy", np.concatenate(known))
 
 
-def train(model: str, samples: Path, steps: int, seed: int, path: Path) -> None:
+def train(model: str, samples: Path, steps: int, seed: int, path: Path, go_on: bool) -> None:
     torch.manual_seed(seed)
     pool = Pool(*(np.asarray(np.load(samples / f"{field}.npy", "r")) for field in Pool._fields))
     rng = Random(seed)
@@ -160,7 +159,7 @@ def train(model: str, samples: Path, steps: int, seed: int, path: Path) -> None:
         "scout": (scout_network, scout_batches, Deck(KEPT_THUMBNAILS, rng), scout_loss),
     }
     make, batches_of, deck, losses_of = recipes[model]
-    fit_on_bytes(make(), batches_of(rng, pool, deck), deck, losses_of, steps, path, samples / f"{model}.pt")
+    fit_on_bytes(make(), batches_of(rng, pool, deck), deck, losses_of, steps, path, go_on)
 
 
 def main() -> None:
@@ -172,6 +171,7 @@ def main() -> None:
     for model, steps in STEPS.items():
         parser.add_argument(f"--{model}-steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--go-on", action="store_true", help="from the models that are in --models")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     if "render" in options.stages:
@@ -180,7 +180,9 @@ def main() -> None:
     for model in STEPS:
         if model in options.stages:
             steps = getattr(options, f"{model}_steps")
-            train(model, options.samples, steps, options.seed, options.models / f"{model}.onnx")
+            train(
+                model, options.samples, steps, options.seed, options.models / f"{model}.onnx", options.go_on
+            )
 
 
 if __name__ == "__main__":

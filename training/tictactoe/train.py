@@ -1,7 +1,7 @@
 """Remakes the three shipped models: `python -m training.tictactoe.train`.
 
 Name stages (sheets, finder, reader, close-ups, pieces) to run them one at a time. The renderings wait in
-`--samples`, and so do the last network's weights: a second round, with another `--seed`, goes on from them.
+`--samples`.
 """
 
 import argparse
@@ -135,7 +135,7 @@ def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]
             yield shown, [is_board[chosen], mesh, *grids]
 
 
-def train_pieces(folder: Path, steps: int, seed: int, path: Path) -> None:
+def train_pieces(folder: Path, steps: int, seed: int, path: Path, go_on: bool) -> None:
     stored = np.load(folder / "pieces.npy", "r")
     rng, known = Random(seed), np.flatnonzero((stored["contents"] != UNKNOWN).any(1))
     deck = Deck(len(known), rng, least=0.35, most=1.5)
@@ -150,7 +150,7 @@ def train_pieces(folder: Path, steps: int, seed: int, path: Path) -> None:
         return functional.cross_entropy(scores, wanted, ignore_index=UNKNOWN, reduction="none").mean((1, 2))
 
     torch.manual_seed(seed)
-    trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path, folder / "pieces.pt")
+    trainer.fit_on_bytes(pieces(), drawn(), deck, losses, steps, path, go_on)
 
 
 def _any_way_up(rng: Random, sample: Array) -> tuple[Array, Array]:
@@ -211,6 +211,7 @@ def main() -> None:
     parser.add_argument("--reader-steps", type=int, default=22_000)
     parser.add_argument("--pieces-steps", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--go-on", action="store_true", help="from the pieces model that is in --models")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     options.samples.mkdir(parents=True, exist_ok=True)
@@ -229,7 +230,9 @@ def main() -> None:
     if "close-ups" in options.stages:
         render_close_ups(options.samples, options.close_ups, options.seed)
     if "pieces" in options.stages:
-        train_pieces(options.samples, options.pieces_steps, options.seed, options.models / "pieces.onnx")
+        train_pieces(
+            options.samples, options.pieces_steps, options.seed, options.models / "pieces.onnx", options.go_on
+        )
 
 
 if __name__ == "__main__":
