@@ -143,6 +143,12 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
             )
             return Doubt("unclear_cell", message, "Wipe the board clean.")
         return None
+    if light.sum() == 1 and (sureness := seen.confidence[light].min()) < _SURE_AMONG_DISCS:
+        message = (
+            f"A glint may have passed for the one white disc, in cell {light.argmax() + 1}: its confidence "
+            f"is {sureness:.3f} (at least {_SURE_AMONG_DISCS})."
+        )
+        return Doubt("unclear_disc", message, "Keep glare off the board.")
     view, _ = square_on(picture, seen.mesh)
     colours = np.median(views.cell_middles(view, 0.4), 1)
     for index in map(int, np.flatnonzero((dark | light) & (seen.foreign > _CONCEIVABLE))):

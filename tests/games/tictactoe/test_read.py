@@ -86,6 +86,10 @@ def test_a_burnt_out_cell_that_hides_a_white_disc_is_not_taken_for_empty(seed):
     assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
 
 
+def test_a_glint_is_not_taken_for_the_one_white_disc():
+    assert refusal_of(render("discs", 300815)[0].pixels).code == "unclear_disc"
+
+
 @pytest.mark.parametrize("seed", [120665, 121740, 121434], ids=["first mark", "pale pen", "crease"])
 def test_a_doubtful_cell_of_a_drawn_board_is_refused(seed):
     assert refusal_of(render("drawn", seed)[0].pixels).code == "unclear_cell"

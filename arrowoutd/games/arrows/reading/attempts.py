@@ -20,6 +20,7 @@ from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.games.arrows.reading.scout import Survey
+from arrowoutd.games.arrows.reading.sweep import swept_lattices
 from arrowoutd.games.arrows.reading.twins import with_furniture_pooled, with_twins_vouching
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.lattice import Lattice
@@ -31,6 +32,7 @@ PROOF_OF_LATTICE = 60
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
+AT_EASE = 7.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Attempt:
     extent: Extent
     ink: Ink
     doubts: list[Doubt]
+    ease: float
+    """The least margin at the first look."""
 
     @property
     def is_settled(self) -> bool:
@@ -57,6 +61,11 @@ class Attempt:
         return 1 < len(self.extent.paths) <= LAST_ARROWS and self.extent.is_of_single_cells
 
     @property
+    def is_strained(self) -> bool:
+        """Second looks can make a few arrows fit a false lattice. On the true one they need none."""
+        return len(self.extent.paths) <= LAST_ARROWS and self.ease < AT_EASE
+
+    @property
     def is_in_pieces(self) -> bool:
         """Doubts all over it are the mark of a false lattice."""
         return sum(int(doubt.spots.sum()) for doubt in self.doubts) > max(
@@ -65,7 +74,7 @@ class Attempt:
 
     @property
     def ends_the_search(self) -> bool:
-        if self.is_settled and not (self.leaves_things_out or self.may_be_too_coarse):
+        if self.is_settled and not (self.leaves_things_out or self.may_be_too_coarse or self.is_strained):
             return True
         return len(self.extent.clear) >= PROOF_OF_LATTICE and not self.is_in_pieces
 
@@ -75,6 +84,7 @@ class Attempt:
             is_better = self.is_settled and (
                 _takes_in_what_was_foreign(self.extent, earlier.extent)
                 or (earlier.may_be_too_coarse and not self.extent.is_of_single_cells)
+                or (earlier.is_strained and self.ease > earlier.ease + SECOND_LOOK)
             )
         elif earlier.is_in_pieces:
             is_better = not self.is_in_pieces
@@ -92,6 +102,8 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
         if best and len(best.extent.paths) < FEW_ARROWS:
             head = best.extent.cells.lattice.pixels(best.extent.clear[0].cells[0])
             yield from islice(ruled_lattices(picture, seen.nodes, head), MOST_ATTEMPTS - 1)
+        if best and len(best.extent.paths) < FEW_ARROWS:
+            yield from swept_lattices(best.extent)
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
         whole = on_its_own_lattice(read_cells(picture, lattice))
@@ -127,7 +139,8 @@ def _bends(extent: Extent) -> int:
 
 def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     extent = in_sight(whole)
-    if not (attempt := _checked(extent, seen, settings)):
+    ease = min((path.margin for path in extent.paths), default=0)
+    if not (attempt := _checked(extent, ease, seen, settings)):
         return None
     # An icon that passed for an arrow may be all that makes the board seem to run off the screen.
     lone = [path for path in whole.paths if len(path.cells) == 1] if extent.cut else []
@@ -140,15 +153,15 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     cells = look_closely(extent.cells.with_second_looks(spots), spots, VIEWS)
     cells = with_twins_vouching(extent, with_lessons(extent, cells), spots)
     cells = with_furniture_pooled(replace(extent, cells=cells), spots)
-    second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), seen, settings)
+    second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), ease, seen, settings)
     return second or (attempt if attempt.doubts else None)
 
 
-def _checked(extent: Extent, seen: Survey, settings: Settings) -> Attempt | None:
+def _checked(extent: Extent, ease: float, seen: Survey, settings: Settings) -> Attempt | None:
     if not is_a_board(extent):
         return None
     ink = find_ink(extent, settings)
-    return Attempt(extent, ink, find_doubts(extent, ink, seen, settings))
+    return Attempt(extent, ink, find_doubts(extent, ink, seen, settings), ease)
 
 
 def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
@@ -163,6 +176,9 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
         return np.asarray(mask[y, x])
 
     gained = len(extent.clear) - len(earlier.extent.clear)
+    # At half the pitch, snakes are the same, but one in flight seems at rest, and a deflector an arrow.
+    if finer > 1.5 and len(earlier.extent.sure) >= max(FEW_ARROWS, 2 * gained):
+        return False
     if (
         not gained
         and not earlier.is_in_pieces

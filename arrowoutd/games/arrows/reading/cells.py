@@ -63,6 +63,11 @@ class Cells:
     def pixels(self, box: Box) -> Image:
         return _resampled(self.picture, self.lattice, box)
 
+    def tiles(self, box: Box) -> Array:
+        """Rows x columns x a cell's picture."""
+        rows, size = box[3] - box[1], ch.CELL_PIXELS
+        return self.pixels(box).reshape(rows, size, -1, size, 3).swapaxes(1, 2)
+
     def line_facing_down(self, box: Box, side: Side, beyond: int) -> Image:
         """The line of cells so far beyond the box, turned so that this side is at the bottom."""
         left, top, right, bottom = box

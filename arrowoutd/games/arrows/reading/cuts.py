@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
@@ -104,7 +105,9 @@ class _Edge(Edge):
             return at_screen_edge
         # A few arrows fit a lattice of half the pitch too, on which the edge seems further away.
         # And past a cleared line, the halves of arrows at the edge look like no arrows.
-        is_suspect = len(self.whole.paths) < FEW_ARROWS or self._things_at_the_edge() >= 2
+        is_suspect = (
+            len(self.whole.paths) < FEW_ARROWS or self._things_at_the_edge() >= 2 or not self._is_full()
+        )
         if self.depth < 3 * NEAR_EDGE and is_suspect and self._ink_at_the_edge():
             return at_screen_edge
         logits = self.whole.cells.logits[..., ch.CLIPPED]
@@ -146,9 +149,12 @@ class _Edge(Edge):
         lanes = np.round((np.arange(len(rim)) - cells.lattice.origin[along]) / cells.lattice.pitch[along])
         # The tip of a whole head may touch the edge.
         is_free = ~np.isin(lanes, self._lanes_of_tips) | (self.depth < TRUSTED_DEPTH)
-        rim = rim[first : last + 1][is_free[first : last + 1]]
-        contrast = cells.contrast([path.cells[-1] for path in self.whole.paths[:12]])
-        return bool(len(rim) and np.ptp(rim, axis=0).max() > 0.4 * contrast)
+        rim = rim[None, first : last + 1][:, is_free[first : last + 1]]
+        if not rim.size:
+            return False
+        # A backdrop may shade as much from one end to the other.
+        marks = cv2.morphologyEx(rim, cv2.MORPH_GRADIENT, np.ones((1, round(cells.lattice.mean_pitch))))
+        return bool(marks.max() > 0.4 * cells.contrast([path.cells[-1] for path in self.whole.paths[:12]]))
 
     @cached_property
     def _lanes_of_tips(self) -> list[int]:
@@ -159,20 +165,25 @@ class _Edge(Edge):
         return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
 
     def _share_that_would_show(self) -> float:
-        """Of the board's own cells, put on the next line. 0 unless what shows of that line is blank."""
+        """Of the board's own cells, put on the next line, in the pixel rows where that line is blank."""
         rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS - 0.3))
         # Once arrows are gone, a blank line may be one that was cleared.
         if rows.stop <= rows.start or not self._is_full() or len(self.outer_cells) < 3:
             return 0
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
+        beyond = np.delete(beyond, np.array(self._lanes_of_tips, int) - self.span.start, axis=0)
+        if not len(beyond):
+            return 0
         # Where a card's border runs along the next line, only what varies along that line tells.
         for axes in ((1, 2), (2,)):
             own, marks = (
-                np.ptp(cells[:, rows, 1:-1], axes).reshape(len(cells), -1) for cells in (known, beyond)
+                np.ptp(cells[:, rows, 1:-1], axes).max(axis=-1).reshape(len(cells), -1)
+                for cells in (known, beyond)
             )
-            if marks.max() < 0.15 * contrast:
-                return float((own.max(axis=1) > 2.5 * marks.max() + 0.1 * contrast).mean())
+            noise = marks.max(axis=0)
+            if (blank := noise < 0.15 * contrast)[-1]:
+                return float((own > 2.5 * noise + 0.1 * contrast)[:, blank].any(axis=1).mean())
         return 0
 
     def _is_full(self) -> bool:
@@ -191,12 +202,12 @@ class _Edge(Edge):
         )
         lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
         # Games centre their boards across the screen, and the far columns may be empty.
-        in_step = (
-            self.axis == 0 and self.depth > 0.6 and lopsided > 0 and abs(lopsided - round(lopsided)) < 0.15
-        )
-        least = 0.02 if lopsided < 0.6 else 0.003 if in_step else 0.0003
+        may_be_in_step = self.axis == 0 and self.depth > 0.6 and lopsided > 0
+        out_of_step = abs(lopsided - round(lopsided)) if may_be_in_step else 1
+        in_step = out_of_step < 0.15
+        least = 0.02 if lopsided < 0.6 or out_of_step < 0.05 else 0.003 if in_step else 0.0003
         unlikely = lopsided < OFF_CENTRE and chance < least
-        cleared = in_step and not self._is_full()
+        cleared = in_step and (not self._is_full() or len(self.whole.paths) == 1)
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

@@ -33,6 +33,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unclear_cells(extent, ink, settings),
         _unexplained_ink(extent, ink, settings),
         strays.odd_ones_out(extent),
+        strays.without_a_twin(extent),
         strays.outsiders(extent),
         strays.off_the_lattice(extent, survey),
         strays.too_small_to_read(extent, ink),
@@ -42,17 +43,8 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
     return [doubt for doubt in doubts if doubt.spots.any()]
 
 
-def _rays(extent: Extent) -> Array:
-    rays, far = np.zeros(extent.hidden.shape, np.uint8), extent.hidden.size
-    for path in extent.paths:
-        if path.headed:
-            (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
-            cv2.line(rays, (x + dx, y + dy), (x + far * dx, y + far * dy), (1,))
-    return rays > 0
-
-
 def _covered(extent: Extent) -> Doubt:
-    foreign, rays = extent.foreign | (extent.unread & extent.within()), _rays(extent)
+    foreign, rays = extent.foreign | (extent.unread & extent.within()), extent.rays
     spots = foreign & extent.within()
     is_a_thing = extent.cells.foreign + extent.cells.arrow > 0.65
     beside = alone(foreign) & is_a_thing & rays & extent.within(1) & extent.playfield

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from arrowoutd.games.arrows.board import Side
+from arrowoutd.games.arrows.board import STEP, Side
 from arrowoutd.games.arrows.reading.cells import Box, Cells
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.ruling import Ruling, ruling_around
@@ -52,6 +52,16 @@ class Extent:
     def unread(self) -> Array:
         """The cells in sight that hold something, but no arrow that was read."""
         return np.asarray(self.cells.unexplained & (self.taken == 0) & ~self.hidden)
+
+    @cached_property
+    def rays(self) -> Array:
+        """The cells that some arrow points at."""
+        rays, far = np.zeros(self.hidden.shape, np.uint8), self.hidden.size
+        for path in self.paths:
+            if path.headed:
+                (x, y), (dx, dy) = path.cells[0], STEP[path.direction]
+                cv2.line(rays, (x + dx, y + dy), (x + far * dx, y + far * dy), (1,))
+        return rays > 0
 
     @cached_property
     def playfield(self) -> Array:

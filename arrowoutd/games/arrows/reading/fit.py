@@ -57,13 +57,13 @@ def _easier_pitch(extent: Extent) -> Lattice | None:
         return read_window(extent.cells.picture, Lattice((x, y), (pitch, pitch)), *size.tolist())
 
     box = extent.cells.logits[top:bottom, left:right]
-    least, best = _unease(replace(extent.cells, logits=box)), None
+    least, best = unease_of(replace(extent.cells, logits=box)), None
     for way in (-1, 1):
         for nudges in range(1, MOST_NUDGES + 1):
             if least < AT_EASE:
                 return best
             tried = read_at(way * nudges)
-            unease = _unease(replace(tried, logits=tried.logits[1:-1, 1:-1]))
+            unease = unease_of(replace(tried, logits=tried.logits[1:-1, 1:-1]))
             if unease > least * (1 if best else EASIER):
                 break
             least, best = unease, tried.lattice
@@ -72,7 +72,7 @@ def _easier_pitch(extent: Extent) -> Lattice | None:
     return best
 
 
-def _unease(cells: Cells) -> float:
+def unease_of(cells: Cells) -> float:
     """About how many of the network's answers are wrong, or name something foreign."""
     kinds = 1 - cells.kinds[..., [ch.EMPTY, ch.ARROW, ch.WALL]].max(axis=2)
     parts = sigmoid(-np.abs(cells.logits[..., [*range(ch.LINKS.start, ch.LINKS.stop), ch.HEAD]])).sum(axis=2)

@@ -15,7 +15,7 @@ from arrowoutd.games.arrows.reading.extent import (
     grown,
     mask_of,
 )
-from arrowoutd.games.arrows.reading.likeness import spread, unlikeness
+from arrowoutd.games.arrows.reading.likeness import least_unlikeness, spread
 from arrowoutd.games.arrows.reading.paths import Path, trace_paths
 from arrowoutd.games.arrows.reading.runs import with_runs_followed
 from arrowoutd.vision.picture import Array
@@ -143,5 +143,5 @@ def _unlikeness(cells: Cells, core: list[Path], outside: list[Path]) -> Array:
         if which := [k for k, path in enumerate(outside) if path.headed == headed][:MOST_COMPARED]:
             asked = [outside[k].cells[0 if headed else len(outside[k].cells) // 2] for k in which]
             known = heads if headed else spread([cell for path in core[:40] for cell in path.cells])
-            unlike[which] = unlikeness(cells, asked, known).min(axis=(1, 2))
+            unlike[which] = least_unlikeness(cells, asked, known, 3 if len(core) < FEW_ARROWS else 1)
     return unlike

@@ -10,7 +10,7 @@ import numpy as np
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.schema import Cell, Point
-from arrowoutd.vision.picture import Array
+from arrowoutd.vision.picture import Array, Image
 
 T = TypeVar("T")
 
@@ -34,14 +34,19 @@ def all_ways(patches: Array) -> Array:
 
 
 def unlikeness(
-    cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY, size: int = SIZE
+    cells: Cells,
+    asked: Sequence[Point],
+    known: list[Cell],
+    play: int = PLAY,
+    size: int = SIZE,
+    slant: bool = False,
 ) -> Array:
     """From 0 for twins to about 1, for each asked cell, each turn or mirroring, and each known cell.
 
-    A `size` below SIZE compares only the cells' middles.
+    A `size` below SIZE compares only the cells' middles. With `slant`, the asked are turned by 45 degrees.
     """
     shifts = np.lib.stride_tricks.sliding_window_view(
-        _edges(cells, asked, size + 2 * play), (size, size), (1, 2)
+        _edges(cells, asked, size + 2 * play, slant), (size, size), (1, 2)
     )
     products = _unit(shifts) @ _unit(all_ways(_edges(cells, known, size))).T
     return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
@@ -50,6 +55,12 @@ def unlikeness(
 def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
     """As `unlikeness`, but the middles alone may match: a hinted arrow has a ring around it."""
     return np.minimum(*(unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE)))
+
+
+def least_unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
+    """For each asked cell, to the likest known one, in any of the eight directions."""
+    both = [unlikeness(cells, asked, known, play, slant=slant) for slant in (False, True)]
+    return np.asarray(np.min(both, axis=(0, 2, 3)))
 
 
 def by_sort(paths: list[Path]) -> list[Path]:
@@ -61,12 +72,19 @@ def by_sort(paths: list[Path]) -> list[Path]:
     return [path for sort in sorts.values() for path in spread(sort)]
 
 
-def _edges(cells: Cells, places: Sequence[Point], side: int) -> Array:
+def _edges(cells: Cells, places: Sequence[Point], side: int, slant: bool = False) -> Array:
     """Outlines, as these are the same in every colour."""
-    strip = np.concatenate([cells.close_up(place, SIZE, side + 4) for place in places])
+    view = _slanted if slant else Cells.close_up
+    strip = np.concatenate([view(cells, place, SIZE, side + 4) for place in places])
     blue, green, red = cv2.split(cv2.morphologyEx(strip, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     strength = np.sqrt(cv2.max(cv2.max(blue, green), red), dtype=np.float32)
     return np.asarray(cv2.GaussianBlur(strength, (3, 3), 0).reshape(-1, side + 4, side + 4)[:, 2:-2, 2:-2])
+
+
+def _slanted(cells: Cells, place: Point, pitch: int, side: int) -> Image:
+    turn = cv2.getRotationMatrix2D((side - 0.5, side - 0.5), 45, 1)
+    turn = np.subtract(turn, (0, 0, side / 2))
+    return np.asarray(cv2.warpAffine(cells.close_up(place, pitch, 2 * side), turn, (side, side)))
 
 
 def _unit(patches: Array) -> Array:

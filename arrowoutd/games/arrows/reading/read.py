@@ -13,6 +13,7 @@ from arrowoutd.games.arrows.reading.doubt import RETAKE, Doubt
 from arrowoutd.games.arrows.reading.extent import Extent
 from arrowoutd.games.arrows.reading.recognise import is_worth_a_report
 from arrowoutd.games.arrows.reading.scout import WEIGHT, survey
+from arrowoutd.games.arrows.reading.walls import find_walls
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
 from arrowoutd.games.protocol import SURE, NotThisGame, Reading
@@ -91,8 +92,7 @@ def _board(extent: Extent, corner: Cell) -> Board:
     left, top, right, bottom = extent.box
     lattice = extent.cells.lattice.from_cell(left, top)
     (x0, y0), (across, down) = (np.array(lattice.origin) + corner + 0.5).tolist(), lattice.pitch
-    walls = extent.cells.kinds[top:bottom, left:right, ch.WALL] > 0.5
-    walls &= extent.taken[top:bottom, left:right] == 0
+    walls = find_walls(extent)[top:bottom, left:right]
     arrows: list[Arrow] = []
     blocked = [(x, y) for y, x in np.argwhere(walls).tolist()]
     for path in sorted(extent.paths, key=lambda path: path.cells[0][::-1]):

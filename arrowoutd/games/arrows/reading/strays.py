@@ -17,7 +17,14 @@ from arrowoutd.games.arrows.reading.extent import (
     in_toolbars,
 )
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.likeness import SIZE, spread, unlikeness, unlikeness_of_heads
+from arrowoutd.games.arrows.reading.likeness import (
+    SIZE,
+    by_sort,
+    least_unlikeness,
+    spread,
+    unlikeness,
+    unlikeness_of_heads,
+)
 from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
@@ -26,6 +33,7 @@ MOST_STRAYS = 12
 MOST_COMPARED = 40
 MOST_BUTTONS = 4
 BEYOND_DOUBT = 8.0
+NO_TWIN = 0.28
 TALL_BOARD = 0.035
 """The share of the screen's height by which a board may reach into the toolbars' room."""
 
@@ -56,6 +64,21 @@ def odd_ones_out(extent: Extent) -> Doubt:
     return Doubt(
         "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
     )
+
+
+def without_a_twin(extent: Extent) -> Doubt:
+    """A deflector may pass for a one-cell arrow, but it is not drawn as this game draws its heads."""
+    spots, logits = np.zeros_like(extent.hidden), extent.cells.logits
+    leads = logits[..., ch.ARROW] - logits[..., ch.FOREIGN]
+    singles = (path for path in extent.clear if len(path.cells) == 1)
+    suspects = {path for path in singles if leads[path.cells[0][::-1]] < BEYOND_DOUBT}
+    known = [path.cells[0] for path in by_sort([path for path in extent.clear if path not in suspects])]
+    asked = [path.cells[0] for path in extent.clear if path in suspects and len(path.direction) == 1]
+    if asked and len(known) >= 2:
+        x, y = np.array(asked).T
+        spots[y, x] = unlikeness_of_heads(extent.cells, asked, known, 3).min(axis=(1, 2)) > NO_TWIN
+    what = "Something on the board is unlike all its arrows: an element that these rules don't cover"
+    return Doubt("board_covered", what, WAIT, spots)
 
 
 def outsiders(extent: Extent) -> Doubt:
@@ -104,7 +127,7 @@ def overlooked_twins(extent: Extent) -> Doubt:
     y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T
     if asked := np.column_stack([x, y]).tolist():
         heads = spread([path.cells[0] for path in extent.clear])
-        spots[y, x] = unlikeness(cells, asked, heads, play).min(axis=(1, 2)) < 0.12
+        spots[y, x] = least_unlikeness(cells, asked, heads, play) < 0.12
     return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
 
 

@@ -8,7 +8,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent
-from arrowoutd.games.arrows.reading.likeness import by_sort, unlikeness_of_heads
+from arrowoutd.games.arrows.reading.likeness import by_sort, unlikeness, unlikeness_of_heads
 from arrowoutd.vision.picture import Array
 
 TWINS, UNRELATED = 0.03, 0.17
@@ -16,6 +16,7 @@ VOUCH = 1.6
 """The evidence for each factor of e by which a cell is less unlike an arrow than UNRELATED."""
 MODEL_MARGIN = 6.0
 """The margin from which an arrow vouches for its copies, whichever way up they are."""
+PLAIN_HEAD = 5.0
 SAME = 0.15
 """The most that copies differ by, as a share of the variance within one."""
 LEAST_COPIES, MOST_POOLED = 3, 100
@@ -29,15 +30,24 @@ def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
     models, asked = by_sort(extent.clear), list(zip(x.tolist(), y.tolist(), strict=True))
     known = [path.cells[0] for path in models]
     is_sure = np.array([path.margin >= MODEL_MARGIN for path in models])
-    each_way = unlikeness_of_heads(cells, asked, known)
+    play = 2 if len(extent.paths) < FEW_ARROWS else 1  # a few arrows place the lattice only roughly
+    each_way = unlikeness_of_heads(cells, asked, known, play)
     # Icons and digits come in copies too, but all one way up.
     is_turned = each_way[:, 0] > 2 * np.maximum(each_way.min(axis=1), TWINS)
     counts = (is_sure | is_turned) & (np.array(asked)[:, None] != known).any(axis=2)
     unlike = np.where(counts, each_way.min(axis=1), 1).min(axis=1)
     logits = cells.logits.copy()
+    # A diagonal arrow may be the only one, and is easily taken for a mirror.
+    is_diagonal = (logits[y, x, ch.DIRECTION].argmax(axis=1) % 2 == 1) & (logits[y, x, ch.HEAD] > PLAIN_HEAD)
+    if is_diagonal.any():
+        slanted = unlikeness(cells, np.array(asked)[is_diagonal].tolist(), known, 4, slant=True).min(axis=1)
+        unlike[is_diagonal] = np.minimum(unlike[is_diagonal], np.where(is_sure, slanted, 1).min(axis=1))
     # Among snakes, a deflector may bear the arrows' own shape, so a twin confirms more than it overturns.
+    are_copies = counts & (unlikeness(cells, asked, known, play).min(axis=1) < 2 * TWINS)
+    has_a_copy = (are_copies & is_sure & [len(path.cells) == 1 for path in models]).any(axis=1)
     is_tiled = extent.is_of_single_cells and len(extent.sure) >= 2 * FEW_ARROWS
-    weight = VOUCH * np.where((cells.arrow[y, x] > 0.8) | (is_tiled & extent.within()[y, x]), 2, 1)
+    is_likely = (cells.arrow[y, x] > 0.8) | (is_tiled & extent.within()[y, x])
+    weight = VOUCH * np.where(is_likely | (has_a_copy & extent.playfield[y, 0]), 2, 1)
     logits[y, x, ch.ARROW] += weight * np.log(UNRELATED / unlike.clip(TWINS, UNRELATED))
     return replace(cells, logits=logits)
 
@@ -49,8 +59,7 @@ def with_furniture_pooled(extent: Extent, only: Array) -> Cells:
     if not 0 < len(asked) <= MOST_POOLED:
         return cells
     left, top, right, bottom = extent.box
-    tiles = cells.pixels(extent.box).reshape(bottom - top, ch.CELL_PIXELS, right - left, ch.CELL_PIXELS, 3)
-    tiles = tiles[:, 1:-1, :, 1:-1].swapaxes(1, 2)
+    tiles = cells.tiles(extent.box)[:, :, 1:-1, 1:-1]
     others, kinds = tiles[free[top:bottom, left:right]].astype(np.float32), np.log(cells.kinds[free] + 1e-4)
     logits = cells.logits.copy()
     for y, x in asked.tolist():
