@@ -32,7 +32,7 @@ PROOF_OF_LATTICE = 60
 SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
-AT_EASE = 7.0
+AT_EASE, EASIER = 7.0, 2.0
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Attempt:
             is_better = self.is_settled and (
                 _takes_in_what_was_foreign(self.extent, earlier.extent)
                 or (earlier.may_be_too_coarse and not self.extent.is_of_single_cells)
-                or (earlier.is_strained and self.ease > earlier.ease + SECOND_LOOK)
+                or (earlier.is_strained and self.ease > earlier.ease + EASIER)
             )
         elif earlier.is_in_pieces:
             is_better = not self.is_in_pieces
@@ -167,7 +167,7 @@ def _checked(extent: Extent, ease: float, seen: Survey, settings: Settings) -> A
 def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
     finer = earlier.extent.cells.lattice.mean_pitch / attempt.extent.cells.lattice.mean_pitch
     # A few arrows fit many finer lattices, on which the picture's edge only seems further away.
-    if earlier.extent.cut and not earlier.doubts and finer > 1.5:
+    if earlier.extent.cut and not earlier.doubts and finer > 1.5 and attempt.ease < earlier.ease + EASIER:
         return False
     extent = attempt.extent
 
@@ -179,12 +179,16 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
     # At half the pitch, snakes are the same, but one in flight seems at rest, and a deflector an arrow.
     if finer > 1.5 and len(earlier.extent.sure) >= max(FEW_ARROWS, 2 * gained):
         return False
-    if (
-        not gained
-        and not earlier.is_in_pieces
-        and any(at(extent.foreign, d.spots).any() for d in earlier.doubts)
-    ):
-        return False
+    if not gained and not earlier.is_in_pieces:
+        # On much the same lattice, a cover can vanish only by chance.
+        if (
+            abs(finer - 1) < 0.03
+            and earlier.extent.is_ample
+            and (earlier.extent.foreign & earlier.extent.within()).any()
+        ):
+            return False
+        if any(at(extent.foreign, doubt.spots).any() for doubt in earlier.doubts):
+            return False
     return gained >= 0 and bool(at(grown(extent.taken, 1), earlier.extent.taken).all())
 
 

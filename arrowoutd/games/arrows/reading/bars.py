@@ -47,8 +47,13 @@ def _has_its_own_colour(edge: Edge, others: Sequence[Edge]) -> bool:
 
 def _has_its_own_border(edge: Edge, own: Array, others: Sequence[Edge]) -> bool:
     """A card or a ruling has such a border on another side too, whole cells further out at most."""
+    inner = edge.whole.cells.line_facing_down(edge.whole.box, edge.side, -1)
+    steps = (cv2.absdiff(inner[1:], inner[:-1]).max(axis=2) > FLAT / 2).mean(axis=1)
+    of_tiles = (np.flatnonzero(steps > 0.6) + 1) / ch.CELL_PIXELS - 0.5
     nearest = [other.borders[other.borders > 0.25][:2] for other in others]
-    apart = own[:, None] - np.concatenate([-edge.borders[edge.borders < 0], *nearest])
+    apart = own[:, None] - np.concatenate(
+        [-edge.borders[edge.borders < 0], of_tiles[of_tiles > 0.15], *nearest]
+    )
     return not (np.abs(apart - apart.round()) < 0.1).any()
 
 

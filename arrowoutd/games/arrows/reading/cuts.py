@@ -16,7 +16,7 @@ from arrowoutd.games.arrows.reading.bars import (
     has_slivers,
     meets_a_bar,
 )
-from arrowoutd.games.arrows.reading.edge import Edge
+from arrowoutd.games.arrows.reading.edge import FLAT, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
@@ -25,8 +25,6 @@ NEAR_EDGE = 1.3
 """Within this many pitches it is the screen that cuts a board, and not a bar."""
 BAR_REACH = 2
 UNCLEAR = 4.5
-FULL = 0.8
-"""A board that fills more of its box has not been played far."""
 OFF_CENTRE = 6.0
 """With this many pitches more room on the far side, the board was dragged or the picture cropped."""
 TALLEST_SCREEN = 2.7
@@ -106,7 +104,7 @@ class _Edge(Edge):
         # A few arrows fit a lattice of half the pitch too, on which the edge seems further away.
         # And past a cleared line, the halves of arrows at the edge look like no arrows.
         is_suspect = (
-            len(self.whole.paths) < FEW_ARROWS or self._things_at_the_edge() >= 2 or not self._is_full()
+            len(self.whole.paths) < FEW_ARROWS or self._things_at_the_edge() >= 2 or not self.whole.is_full
         )
         if self.depth < 3 * NEAR_EDGE and is_suspect and self._ink_at_the_edge():
             return at_screen_edge
@@ -114,7 +112,9 @@ class _Edge(Edge):
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        if has_slivers(self) and (self.depth < 1.5 or chance_of_a_bar(self, 1) > HINT_OF_A_BAR / 4):
+        is_centred = self.axis == 0 and abs(edges[SIDES.index(self.side) - 2].depth - self.depth) < 0.1
+        least = 4 * HINT_OF_A_BAR if is_centred else 0 if self.depth < 1.5 else HINT_OF_A_BAR / 4
+        if has_slivers(self) and chance_of_a_bar(self, 1) >= least:
             return self.line + self.outward
         # A bar across snakes would also have cut some.
         least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
@@ -143,13 +143,10 @@ class _Edge(Edge):
     def _ink_at_the_edge(self) -> bool:
         """Whether the picture's outermost pixels, alongside the board, hold marks as strong as an arrow's."""
         cells, along = self.whole.cells, 1 - self.axis
-        ends = cells.lattice.pixels(np.reshape(self.whole.box, (2, 2)) - [[0.3], [0.7]])[:, along]
-        first, last = np.maximum(ends, 0).astype(int).tolist()
-        rim = cells.picture.pixels.take(-(self.outward > 0), 1 - self.axis)
-        lanes = np.round((np.arange(len(rim)) - cells.lattice.origin[along]) / cells.lattice.pitch[along])
+        lanes = np.round((self.alongside - cells.lattice.origin[along]) / cells.lattice.pitch[along])
         # The tip of a whole head may touch the edge.
         is_free = ~np.isin(lanes, self._lanes_of_tips) | (self.depth < TRUSTED_DEPTH)
-        rim = rim[None, first : last + 1][:, is_free[first : last + 1]]
+        rim = self.rim[None, is_free]
         if not rim.size:
             return False
         # A backdrop may shade as much from one end to the other.
@@ -168,7 +165,7 @@ class _Edge(Edge):
         """Of the board's own cells, put on the next line, in the pixel rows where that line is blank."""
         rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS - 0.3))
         # Once arrows are gone, a blank line may be one that was cleared.
-        if rows.stop <= rows.start or not self._is_full() or len(self.outer_cells) < 3:
+        if rows.stop <= rows.start or not self.whole.is_full or len(self.outer_cells) < 3:
             return 0
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
@@ -186,13 +183,18 @@ class _Edge(Edge):
                 return float((own > 2.5 * noise + 0.1 * contrast)[:, blank].any(axis=1).mean())
         return 0
 
-    def _is_full(self) -> bool:
-        return bool(self.whole.taken[self.whole.within()].mean() >= FULL)
+    def _shows_the_surroundings(self, opposite: "_Edge") -> bool:
+        """The board lies on a card: both of the picture's sides have a colour that no cell has."""
+        own, other = (np.median(edge.rim, axis=0) for edge in (self, opposite))
+        in_cells = np.abs(self.outer_cells - own).max(axis=3) < FLAT
+        return bool(self.depth > 0.5 and np.abs(own - other).max() < 2 * FLAT and in_cells.mean() < 0.002)
 
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
         if self.depth > (1.1 if self.whole.is_of_single_cells else 1.05):
             return False  # the next line's centres are in sight, and an arrow would show there
+        if self._shows_the_surroundings(edges[SIDES.index(self.side) - 2]):
+            return False
         # Had there been another line, some of it would likely show, or some body cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         owners = [path for path in self.whole.paths for cell in path.cells if cell[self.axis] == self.line]
@@ -207,7 +209,7 @@ class _Edge(Edge):
         in_step = out_of_step < 0.15
         least = 0.02 if lopsided < 0.6 or out_of_step < 0.05 else 0.003 if in_step else 0.0003
         unlikely = lopsided < OFF_CENTRE and chance < least
-        cleared = in_step and (not self._is_full() or len(self.whole.paths) == 1)
+        cleared = in_step and (not self.whole.is_full or len(self.whole.paths) == 1)
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

@@ -136,12 +136,16 @@ def _in_flight(extent: Extent, ink: Ink) -> Doubt:
     if loose and len(straight) >= 4:
         reach = ch.CELL_PIXELS * 5 // 8
         usual = np.median([ink.along(path)[reach + 2 : -reach - 2] for path in straight[:15]], axis=0)
+        slips = {}
         for path in loose:
             errors = cv2.matchTemplate(ink.along(path)[2:-2], usual.astype(np.uint8), cv2.TM_SQDIFF)
             at_rest = errors[reach - MOST_SLIP + 1 : reach + MOST_SLIP].min()
-            spots[path.cells[0][::-1]] = (
-                abs(errors.argmin() - reach) > MOST_SLIP and errors.min() < 0.45 * at_rest
-            )
+            if abs(errors.argmin() - reach) > MOST_SLIP and errors.min() < 0.45 * at_rest:
+                slips[path] = errors.argmin()
+        # Two one-cell arrows that sit alike are drawn so.
+        alike = [slip for path, slip in slips.items() if len(path.cells) == 1]
+        for path in slips:
+            spots[path.cells[0][::-1]] = len(path.cells) > 1 or len(alike) < 2 or np.ptp(alike) > 1
     return Doubt("board_covered", "An arrow is in flight: its head is between two cells", WAIT, spots)
 
 

@@ -46,6 +46,21 @@ class Edge:
         return slice(self.whole.box[1 - self.axis], self.whole.box[3 - self.axis])
 
     @cached_property
+    def alongside(self) -> Array:
+        """The pixel rows or columns of that span."""
+        cells, along = self.whole.cells, 1 - self.axis
+        ends = cells.lattice.pixels(np.reshape(self.whole.box, (2, 2)) - [[0.3], [0.7]])[:, along]
+        first, last = np.clip(ends, 0, cells.picture.pixels.shape[self.axis] - 1).astype(int).tolist()
+        return np.arange(first, last + 1)
+
+    @cached_property
+    def rim(self) -> Array:
+        """The picture's outermost pixels there."""
+        return np.asarray(
+            self.whole.cells.picture.pixels.take(-(self.outward > 0), 1 - self.axis)[self.alongside]
+        )
+
+    @cached_property
     def strip(self) -> Array:
         """The outermost line and the next two, with this side at the bottom."""
         return np.concatenate(

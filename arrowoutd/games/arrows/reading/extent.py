@@ -21,6 +21,8 @@ FEW_ARROWS = 8
 """Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
 LAST_ARROWS = 3
 """So few may fit a lattice of any pitch."""
+FULL = 0.8
+"""A board that fills more of its box has not been played far."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
 SURE = 3.9
@@ -77,6 +79,10 @@ class Extent:
     @cached_property
     def is_of_single_cells(self) -> bool:
         return bool(self.taken.sum() == len(self.paths))
+
+    @cached_property
+    def is_full(self) -> bool:
+        return bool(self.taken[self.within()].mean() >= FULL)
 
     @cached_property
     def ruling(self) -> Ruling:

@@ -1,13 +1,15 @@
 """Corrects a lattice by what the cell network reads on it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, read_window
 from arrowoutd.games.arrows.reading.close import look_closely
-from arrowoutd.games.arrows.reading.extent import Extent
+from arrowoutd.games.arrows.reading.extent import LAST_ARROWS, Extent
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.vision.lattice import Lattice
@@ -19,12 +21,17 @@ SPARSE = 60
 NUDGE = 0.16
 """Pitches by which each trial of another pitch moves the board's outermost cells."""
 MOST_NUDGES = 3
+MOST_SAMPLED = 24
 AT_EASE, EASIER = 0.15, 0.7
 
 
 def on_its_own_lattice(cells: Cells) -> Extent:
     """The board, read again for as long as its arrows say that the lattice is off."""
     extent = _corrected(cells)
+    # At a half or a third of the pitch the arrows are the same, but a cut or a cover seems further away.
+    if lattice := _coarser_lattice(extent):
+        coarser = _corrected(read_cells(cells.picture, lattice))
+        extent = coarser if len(coarser.clear) >= len(extent.sure) else extent
     if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
         easier = _corrected(read_cells(cells.picture, lattice))
         # A pitch may be easier only because the outer arrows have slipped off it.
@@ -42,6 +49,25 @@ def _corrected(cells: Cells) -> Extent:
             break
         cells = read_cells(cells.picture, better)
     return extent
+
+
+def _coarser_lattice(extent: Extent) -> Lattice | None:
+    """Every second or third line, if the sure arrows keep to those."""
+    lines: tuple[list[int], list[int]] = ([], [])
+    for path in extent.sure[:MOST_SAMPLED]:
+        head = path.cells[0]
+        # A head or a tail may reach along its line, so only the place across that tells.
+        for one, other in pairwise([np.add(head, STEP[path.direction]), *path.cells]):
+            for axis in (0, 1):
+                if one[axis] == other[axis] or len(path.cells) == 1 and len(path.direction) == 2:
+                    lines[axis].append(other[axis])
+    if len(extent.sure) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
+        return None
+    for times in (3, 2):
+        if all(np.ptp(np.mod(some, times)) == 0 for some in lines):
+            lattice = extent.cells.lattice.from_cell(lines[0][0], lines[1][0])
+            return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
+    return None
 
 
 def _easier_pitch(extent: Extent) -> Lattice | None:

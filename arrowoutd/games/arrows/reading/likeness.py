@@ -14,7 +14,7 @@ from arrowoutd.vision.picture import Array, Image
 
 T = TypeVar("T")
 
-SIZE, MIDDLE = 20, 12
+SIZE, MIDDLE, CORE = 20, 12, 8
 PLAY = 1
 """How many of those pixels a cell may lie off the lattice."""
 MOST_KNOWN = 32
@@ -54,7 +54,9 @@ def unlikeness(
 
 def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
     """As `unlikeness`, but the middles alone may match: a hinted arrow has a ring around it."""
-    return np.minimum(*(unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE)))
+    whole, middle, core = (unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE, CORE))
+    # So few pixels match by chance, too, so they must match far better.
+    return np.asarray(np.min([whole, middle, 0.02 + 4 * core], axis=0))
 
 
 def least_unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:

@@ -67,7 +67,9 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
     if not doubts:
         board = _board(extent, corner)
         debug = partial(_paint_with_cycle, attempt, board, settings)
-        return Reading(board, debug, proven=extent.is_ample)
+        # No other game's marks pass for arrows that point three ways, with nothing left over.
+        is_varied = len({path.direction for path in extent.sure}) >= 3
+        return Reading(board, debug, proven=extent.is_ample or is_varied)
     if not is_worth_a_report(extent):
         raise NotThisGame
     places = extent.cells.lattice.pixels(np.argwhere(doubts[0].spots)[:, ::-1]) + corner

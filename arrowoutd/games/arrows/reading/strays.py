@@ -33,6 +33,7 @@ MOST_STRAYS = 12
 MOST_COMPARED = 40
 MOST_BUTTONS = 4
 BEYOND_DOUBT = 8.0
+SPARSE = 0.5
 NO_TWIN = 0.28
 TALL_BOARD = 0.035
 """The share of the screen's height by which a board may reach into the toolbars' room."""
@@ -90,10 +91,13 @@ def outsiders(extent: Extent) -> Doubt:
             lines, marks = (np.rot90(mask[top:bottom, left:right], turns) for mask in (taken, spots))
             # Buttons in a row stand apart from the board.
             marks[0] |= lines[0] & (lines[0].sum() <= (1 if lines[1:2].any() else MOST_BUTTONS))
+        is_sparse = taken[top:bottom, left:right].mean() < SPARSE
         known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
         for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
             peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
-            unlike = unlikeness(extent.cells, path.cells, peers, 2).min() if peers else 0
+            # Late in a game, many arrows are alone in their line, and so may the hinted one be.
+            compare = unlikeness_of_heads if is_sparse and extent.playfield[path.cells[0][1]] else unlikeness
+            unlike = compare(extent.cells, path.cells, peers, 2).min() if peers else 0
             spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
     # In a toolbar and apart from the board, even the arrows' twin may be one.
     rows = taken.sum(axis=1)
