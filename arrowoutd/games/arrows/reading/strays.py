@@ -1,5 +1,7 @@
 """The checks for things that passed for arrows, and for arrows that were left out."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -60,7 +62,9 @@ def odd_ones_out(extent: Extent) -> Doubt:
     snakes = [path for path in extent.clear if len(path.cells) > 1]
     singles = extent.rare_singles
     if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
-        for single, gap in zip(singles, colour_gaps(extent.cells, singles, snakes), strict=True):
+        # The colour at a single cell's middle may be that of a head drawn inside the body.
+        heads = [replace(snake, cells=snake.cells[:1]) for snake in snakes[:6]]
+        for single, gap in zip(singles, colour_gaps(extent.cells, singles, heads + snakes), strict=True):
             spots[single.cells[0][::-1]] = gap > 2 * UNLIKE
     return Doubt(
         "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots

@@ -1,4 +1,4 @@
-"""What the picture's own sure arrows, slots and walls say of the doubtful cells."""
+"""What the picture's own sure arrows say of the doubtful cells."""
 
 from dataclasses import replace
 
@@ -17,9 +17,6 @@ VOUCH = 1.6
 MODEL_MARGIN = 6.0
 """The margin from which an arrow vouches for its copies, whichever way up they are."""
 PLAIN_HEAD = 5.0
-SAME = 0.15
-"""The most that copies differ by, as a share of the variance within one."""
-LEAST_COPIES, MOST_POOLED = 3, 100
 
 
 def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
@@ -49,22 +46,4 @@ def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
     is_likely = (cells.arrow[y, x] > 0.8) | (is_tiled & extent.within()[y, x])
     weight = VOUCH * np.where(is_likely | (has_a_copy & extent.playfield[y, 0]), 2, 1)
     logits[y, x, ch.ARROW] += weight * np.log(UNRELATED / unlike.clip(TWINS, UNRELATED))
-    return replace(cells, logits=logits)
-
-
-def with_furniture_pooled(extent: Extent, only: Array) -> Cells:
-    """Slots and walls come in numbers, all drawn the same, so a doubtful one is what its copies are."""
-    cells, free = extent.cells, extent.within() & (extent.taken == 0)
-    asked = np.argwhere(free & only & (cells.kinds[..., [ch.EMPTY, ch.WALL]].max(axis=2) < 0.99))
-    if not 0 < len(asked) <= MOST_POOLED:
-        return cells
-    left, top, right, bottom = extent.box
-    tiles = cells.tiles(extent.box)[:, :, 1:-1, 1:-1]
-    others, kinds = tiles[free[top:bottom, left:right]].astype(np.float32), np.log(cells.kinds[free] + 1e-4)
-    logits = cells.logits.copy()
-    for y, x in asked.tolist():
-        own = tiles[y - top, x - left]
-        copies = np.square(others - own).mean(axis=(1, 2, 3)) < SAME * own.var(axis=(0, 1)).mean()
-        if copies.sum() >= LEAST_COPIES:
-            logits[y, x, ch.KIND] = kinds[copies].mean(axis=0)
     return replace(cells, logits=logits)
