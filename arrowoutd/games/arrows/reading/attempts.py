@@ -15,7 +15,11 @@ from arrowoutd.games.arrows.reading.doubt import Doubt
 from arrowoutd.games.arrows.reading.doubts import find_doubts
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
-from arrowoutd.games.arrows.reading.furniture import with_bare_ground, with_furniture_pooled
+from arrowoutd.games.arrows.reading.furniture import (
+    with_bare_ground,
+    with_furniture_pooled,
+    with_strangers_ruled_out,
+)
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
@@ -153,7 +157,7 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
         return attempt
     cells = look_closely(extent.cells.with_second_looks(spots), spots, VIEWS)
     cells = with_twins_vouching(extent, with_lessons(extent, cells), spots)
-    for weigh in (with_furniture_pooled, with_bare_ground):
+    for weigh in (with_furniture_pooled, with_strangers_ruled_out, with_bare_ground):
         cells = weigh(replace(extent, cells=cells), spots)
     second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), ease, seen, settings)
     return second or (attempt if attempt.doubts else None)

@@ -47,7 +47,9 @@ def _covered(extent: Extent) -> Doubt:
     foreign, rays = extent.foreign | (extent.unread & extent.within()), extent.rays
     spots = foreign & extent.within()
     is_a_thing = extent.cells.foreign + extent.cells.arrow > 0.65
-    beside = alone(foreign) & is_a_thing & rays & extent.within(1) & extent.playfield
+    # The cells at the corners are left out, as a card's own corner lies there.
+    next_to = cv2.dilate(extent.within().astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    beside = alone(foreign) & is_a_thing & rays & (next_to > 0) & extent.playfield
     for y, x in np.argwhere(beside & ~spots).tolist():
         spots[y, x] = extent.box[1] <= y < extent.box[3] or not _is_a_caption(extent.cells, x, y)
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
@@ -110,6 +112,10 @@ def _mid_screen_bar(extent: Extent) -> Array:
         things = extent.cells.foreign[nearest, left:right] > 0.5
         if beyond.sum() - 1 > DEEPEST_BAR * (len(rows) - 2) and things.mean(axis=1).max() > 0.5:
             spots[nearest, left:right] = things
+    for y in (top - 1, bottom):
+        line = np.s_[y, left:right]
+        if 0.3 < y / len(rows) < 0.7 and right - left >= 4 and extent.foreign[line].mean() > 0.6:
+            spots[line] |= extent.foreign[line] & (extent.cells.logits[line][:, ch.BURIED] > HARDLY_BURIED)
     return spots
 
 

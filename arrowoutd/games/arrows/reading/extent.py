@@ -21,8 +21,8 @@ FEW_ARROWS = 8
 """Fewer may fit a false lattice by chance, so the rest of the screen is searched for more."""
 LAST_ARROWS = 3
 """So few may fit a lattice of any pitch."""
-FULL = 0.8
-"""A board that fills more of its box has not been played far."""
+FULL, SPARSE = 0.8, 0.5
+"""The shares of its box that a board fills early and late in a game."""
 CLEAR = 2.0
 """The margin above which a path is taken for an arrow when looking for the board."""
 SURE = 3.9
@@ -83,6 +83,10 @@ class Extent:
     @cached_property
     def is_full(self) -> bool:
         return bool(self.taken[self.within()].mean() >= FULL)
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        return bool(self.taken[self.within()].mean() < SPARSE)
 
     @cached_property
     def ruling(self) -> Ruling:

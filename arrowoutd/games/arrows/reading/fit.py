@@ -59,7 +59,7 @@ def _coarser_lattice(extent: Extent) -> Lattice | None:
         # A head or a tail may reach along its line, so only the place across that tells.
         for one, other in pairwise([np.add(head, STEP[path.direction]), *path.cells]):
             for axis in (0, 1):
-                if one[axis] == other[axis] or len(path.cells) == 1 and len(path.direction) == 2:
+                if one[axis] == other[axis] or (len(path.cells) == 1 and len(path.direction) == 2):
                     lines[axis].append(other[axis])
     if len(extent.sure) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
         return None

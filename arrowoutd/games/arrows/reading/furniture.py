@@ -8,7 +8,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.edge import FLAT
 from arrowoutd.games.arrows.reading.extent import Extent, mask_of
-from arrowoutd.games.arrows.reading.likeness import least_unlikeness, spread
+from arrowoutd.games.arrows.reading.likeness import by_sort, least_unlikeness, spread
 from arrowoutd.vision.picture import Array
 
 SAME = 0.15
@@ -44,6 +44,18 @@ def with_furniture_pooled(extent: Extent, only: Array) -> Cells:
             logits[y, x, ch.KIND] = pooled + PLAIN * (np.arange(len(pooled)) == ch.WALL)
         elif not extent.taken[y, x]:
             logits[y, x, ch.KIND] = pooled
+    return replace(cells, logits=logits)
+
+
+def with_strangers_ruled_out(extent: Extent, only: Array) -> Cells:
+    """A brick wall or a label has a hint of a head, but is nothing like the arrows."""
+    cells, logits = extent.cells, extent.cells.logits.copy()
+    is_alone = (logits[..., ch.HEAD] > 0) & (logits[..., ch.LINKS].max(axis=2) < -PLAIN / 2)
+    y, x = np.argwhere(only & is_alone & (cells.arrow > 0.01) & (cells.arrow < 0.5))[:MOST_POOLED].T
+    if len(y) and extent.is_ample:
+        heads = [path.cells[0] for path in by_sort(extent.clear)]
+        unlike = least_unlikeness(cells, np.column_stack([x, y]).tolist(), heads, 2)
+        logits[y, x, ch.ARROW] -= 0.8 * PLAIN * (unlike > NO_ARROW)
     return replace(cells, logits=logits)
 
 

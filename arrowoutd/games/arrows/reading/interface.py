@@ -1,5 +1,7 @@
 """Tells the board's arrows from the buttons, bars and borders that were read as arrows too."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -9,6 +11,7 @@ from arrowoutd.games.arrows.reading.extent import (
     CLEAR,
     FEW_ARROWS,
     SIDES,
+    SURE,
     UNLIKE,
     Extent,
     colour_gaps,
@@ -105,7 +108,14 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
     cells, board = everything.cells, mask_of(core, everything.hidden.shape)
     distance = cv2.distanceTransform(1 - board, cv2.DIST_C, 3)
     crowded = grown(everything.foreign, 1)
-    busy_rows = everything.foreign.max(axis=1) & (board.max(axis=1) == 0)
+    # A card's side runs down many rows, and makes none of them a toolbar.
+    things = cv2.morphologyEx(
+        everything.foreign.astype(np.uint8), cv2.MORPH_TOPHAT, np.ones((5, 1), np.uint8)
+    )
+    busy_rows = things.any(axis=1) & (board.max(axis=1) == 0)
+    spread_out = [path for path in outside if path.margin > SURE and everything.playfield[path.cells[0][1]]]
+    widest = replace(everything, paths=core + spread_out)
+    is_sparse = widest.is_of_single_cells and widest.is_sparse
     signs = []
     for path, unlike, gap in zip(
         outside, _unlikeness(cells, core, outside), colour_gaps(cells, outside, core), strict=True
@@ -115,8 +125,8 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
         # A few arrows are no sample of all the heads that a game draws.
         plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
-        # A hinted arrow is unlike the others too. Next to the board, it is doubted and not left out.
-        plausible |= adjoins and path.headed and not (in_toolbar or amid_others)
+        # A hinted arrow is unlike the others too. Where one may lie, it is doubted and not left out.
+        plausible |= (adjoins or is_sparse) and path.headed and not (in_toolbar or amid_others)
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
             + 1.5 * (in_toolbar and not plausible)

@@ -35,8 +35,8 @@ MOST_STRAYS = 12
 MOST_COMPARED = 40
 MOST_BUTTONS = 4
 BEYOND_DOUBT = 8.0
-SPARSE = 0.5
-NO_TWIN = 0.28
+NO_TWIN, SURELY_NO_TWIN = 0.28, 0.4
+ALWAYS_COMPARED = 3
 TALL_BOARD = 0.035
 """The share of the screen's height by which a board may reach into the toolbars' room."""
 
@@ -75,13 +75,21 @@ def without_a_twin(extent: Extent) -> Doubt:
     """A deflector may pass for a one-cell arrow, but it is not drawn as this game draws its heads."""
     spots, logits = np.zeros_like(extent.hidden), extent.cells.logits
     leads = logits[..., ch.ARROW] - logits[..., ch.FOREIGN]
-    singles = (path for path in extent.clear if len(path.cells) == 1)
+    singles = sorted(
+        (path for path in extent.clear if len(path.cells) == 1), key=lambda path: leads[path.cells[0][::-1]]
+    )
     suspects = {path for path in singles if leads[path.cells[0][::-1]] < BEYOND_DOUBT}
-    known = [path.cells[0] for path in by_sort([path for path in extent.clear if path not in suspects])]
-    asked = [path.cells[0] for path in extent.clear if path in suspects and len(path.direction) == 1]
-    if asked and len(known) >= 2:
-        x, y = np.array(asked).T
-        spots[y, x] = unlikeness_of_heads(extent.cells, asked, known, 3).min(axis=(1, 2)) > NO_TWIN
+    known = by_sort([path for path in extent.clear if path not in suspects])
+    for path in singles[: min(len(suspects), MOST_COMPARED) + ALWAYS_COMPARED]:
+        peers = [other for other in known if other is not path and len(other.direction) == 1]
+        if len(path.direction) == 1 and len(peers) >= (2 if path in suspects else LAST_ARROWS):
+            heads = [other.cells[0] for other in sorted(peers, key=lambda other: len(other.cells))]
+            # The first few settle nearly all, at little cost.
+            spots[path.cells[0][::-1]] = unlikeness(
+                extent.cells, path.cells, heads[:LAST_ARROWS]
+            ).min() > NO_TWIN and unlikeness_of_heads(
+                extent.cells, path.cells, heads, 3 if path in suspects else SIZE // 4
+            ).min() > (NO_TWIN if path in suspects else SURELY_NO_TWIN)
     what = "Something on the board is unlike all its arrows: an element that these rules don't cover"
     return Doubt("board_covered", what, WAIT, spots)
 
@@ -95,12 +103,13 @@ def outsiders(extent: Extent) -> Doubt:
             lines, marks = (np.rot90(mask[top:bottom, left:right], turns) for mask in (taken, spots))
             # Buttons in a row stand apart from the board.
             marks[0] |= lines[0] & (lines[0].sum() <= (1 if lines[1:2].any() else MOST_BUTTONS))
-        is_sparse = taken[top:bottom, left:right].mean() < SPARSE
         known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
         for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
             peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
             # Late in a game, many arrows are alone in their line, and so may the hinted one be.
-            compare = unlikeness_of_heads if is_sparse and extent.playfield[path.cells[0][1]] else unlikeness
+            compare = (
+                unlikeness_of_heads if extent.is_sparse and extent.playfield[path.cells[0][1]] else unlikeness
+            )
             unlike = compare(extent.cells, path.cells, peers, 2).min() if peers else 0
             spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
     # In a toolbar and apart from the board, even the arrows' twin may be one.
