@@ -63,8 +63,8 @@ def odd_ones_out(extent: Extent) -> Doubt:
     singles = extent.rare_singles
     if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
         # The colour at a single cell's middle may be that of a head drawn inside the body.
-        heads = [replace(snake, cells=snake.cells[:1]) for snake in snakes[:6]]
-        for single, gap in zip(singles, colour_gaps(extent.cells, singles, heads + snakes), strict=True):
+        fronts = [replace(snake, cells=snake.cells[:1]) for snake in snakes[:6]]
+        for single, gap in zip(singles, colour_gaps(extent.cells, singles, fronts + snakes), strict=True):
             spots[single.cells[0][::-1]] = gap > 2 * UNLIKE
     return Doubt(
         "arrow_unclear", "Something was read as an arrow, but looks unlike the others", RETAKE, spots
@@ -85,11 +85,10 @@ def without_a_twin(extent: Extent) -> Doubt:
         if len(path.direction) == 1 and len(peers) >= (2 if path in suspects else LAST_ARROWS):
             heads = [other.cells[0] for other in sorted(peers, key=lambda other: len(other.cells))]
             # The first few settle nearly all, at little cost.
-            spots[path.cells[0][::-1]] = unlikeness(
-                extent.cells, path.cells, heads[:LAST_ARROWS]
-            ).min() > NO_TWIN and unlikeness_of_heads(
-                extent.cells, path.cells, heads, 3 if path in suspects else SIZE // 4
-            ).min() > (NO_TWIN if path in suspects else SURELY_NO_TWIN)
+            if unlikeness(extent.cells, path.cells, heads[:LAST_ARROWS]).min() > NO_TWIN:
+                play, most = (3, NO_TWIN) if path in suspects else (SIZE // 4, SURELY_NO_TWIN)
+                unlike = unlikeness_of_heads(extent.cells, path.cells, heads, play)
+                spots[path.cells[0][::-1]] = unlike.min() > most
     what = "Something on the board is unlike all its arrows: an element that these rules don't cover"
     return Doubt("board_covered", what, WAIT, spots)
 
@@ -107,9 +106,8 @@ def outsiders(extent: Extent) -> Doubt:
         for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
             peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
             # Late in a game, many arrows are alone in their line, and so may the hinted one be.
-            compare = (
-                unlikeness_of_heads if extent.is_sparse and extent.playfield[path.cells[0][1]] else unlikeness
-            )
+            may_be_hinted = extent.is_sparse and extent.playfield[path.cells[0][1], 0]
+            compare = unlikeness_of_heads if may_be_hinted else unlikeness
             unlike = compare(extent.cells, path.cells, peers, 2).min() if peers else 0
             spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
     # In a toolbar and apart from the board, even the arrows' twin may be one.
