@@ -42,9 +42,11 @@ def glance(picture: Picture) -> float:
         return 0
     view = second_look(picture, first[1])
     tiles = view.inside > 1
-    numbers = is_number(view.kinds.argmax(axis=2)) & (view.kinds.max(axis=2) > CLEAR) & tiles
+    kinds = view.kinds.argmax(axis=2)
+    numbers = is_number(kinds) & (view.kinds.max(axis=2) > CLEAR) & tiles
     if numbers.sum() >= 3 and resembles_game(view.kinds):
-        return SURE
+        # A few tiles that all pass for one digit may well be arrows, so that game looks first.
+        return SURE if np.ptp(kinds[numbers]) or numbers.sum() >= FEW_NUMBERS else 0.6
     return 0.7 if tiles.mean() > 0.7 else 0.2
 
 

@@ -19,6 +19,7 @@ _LEAST_MARGIN = 0.25
 _GREY = 0.15
 """On a cell with less saturation, a white disc hardly shows."""
 _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
+_SURE_ON_GREY = 0.95
 _WHITE, _MOST_WHITE = 252, 0.8
 """Grain and compression leave a burnt-out area a little short of 255."""
 _LEVEL = 0.01
@@ -166,15 +167,16 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
     levels = colours.mean(1)
     grey = np.ptp(colours, axis=1) < _GREY * colours.max(1)
     badly_lit = (levels < _MURKY) | (levels > _CLIPPED)
-    unsure = (seen.likeliest == Content.EMPTY) & grey & badly_lit & (seen.confidence < _BEYOND_DOUBT)
+    least = np.where(badly_lit, _BEYOND_DOUBT, _SURE_ON_GREY)
+    unsure = (light | (seen.likeliest == Content.EMPTY)) & grey & (seen.confidence < least)
     if unsure.any():
         message = (
-            f"A white disc would hardly show on cell {unsure.argmax() + 1}: it is empty with confidence "
-            f"{seen.confidence[unsure.argmax()]:.3f} (at least {_BEYOND_DOUBT})."
+            f"A white disc would hardly show on cell {unsure.argmax() + 1}: it is read with confidence "
+            f"{seen.confidence[unsure.argmax()]:.3f} (at least {least[unsure.argmax()]})."
         )
         return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
     # Short of that, a disc's shadow would still show.
-    white = (views.cell_middles(cv2.blur(view, (5, 5)), 0.7).min(2) >= _WHITE).mean(1)
+    white = (views.cell_middles(cv2.medianBlur(view, 7), 0.7).min(2) >= _WHITE).mean(1)
     burnt_out = (seen.likeliest == Content.EMPTY) & (white > _MOST_WHITE)
     is_turned = abs(cmath.phase(views.cell_sides(seen.mesh)[0])) > _LEVEL
     if burnt_out.any() and (dark.any() or (is_turned and Content.RING not in seen.likeliest)):

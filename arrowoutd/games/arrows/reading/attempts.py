@@ -26,7 +26,7 @@ from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.reading.sweep import swept_lattices
-from arrowoutd.games.arrows.reading.twins import with_twins_vouching
+from arrowoutd.games.arrows.reading.twins import doubt_heads_without_twins, with_twins_vouching
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Array, Picture
@@ -159,7 +159,9 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     cells = with_twins_vouching(extent, with_lessons(extent, cells), spots)
     for weigh in (with_furniture_pooled, with_strangers_ruled_out, with_bare_ground):
         cells = weigh(replace(extent, cells=cells), spots)
-    second = _checked(in_sight(find_extent(without_deadlocks(extent, cells))), ease, seen, settings)
+    revised = in_sight(find_extent(without_deadlocks(extent, cells)))
+    doubt_heads_without_twins(revised, (mask_of(shaky, spots.shape) > 0) | shaky_ends(extent))
+    second = _checked(revised, ease, seen, settings)
     return second or (attempt if attempt.doubts else None)
 
 

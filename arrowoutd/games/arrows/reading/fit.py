@@ -66,7 +66,10 @@ def _coarser_lattice(extent: Extent) -> Lattice | None:
     for times in (3, 2):
         if all(np.ptp(np.mod(some, times)) == 0 for some in lines):
             lattice = extent.cells.lattice.from_cell(lines[0][0], lines[1][0])
-            return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
+            heads = np.array([path.cells[0] for path in extent.sure]) - (lines[0][0], lines[1][0])
+            # Heads halfway between the coarser cells belong to neither.
+            if times == 3 or not (heads % 2).any():
+                return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
     return None
 
 

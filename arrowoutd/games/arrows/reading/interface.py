@@ -123,6 +123,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         x, y = np.array(path.cells).T
         adjoins, bare_line = distance[y, x].min() < 1.5, _has_no_sign_of_a_head(cells, path)
         in_toolbar, amid_others = not everything.playfield[y].any(), busy_rows[y].all()
+        is_clipped = cells.logits[y, x, ch.CLIPPED].max() > 0
         # A few arrows are no sample of all the heads that a game draws.
         plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
         # A hinted arrow is unlike the others too. Where one may lie, it is doubted and not left out.
@@ -140,7 +141,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
             + 2.5 * (bare_line and (gap > UNLIKE or not adjoins))
             - 2.0 * (path.headed and len(x) > 1 and path.margin > 4)
             - 2.5 * adjoins
-            - 2.0 * (cells.logits[y, x, ch.CLIPPED].max() > 0 and gap < UNLIKE)
+            - is_clipped * (2.0 * (gap < UNLIKE) + 3.0 * (unlike < 0.05 and len(x) > 1))
         )
     return signs
 

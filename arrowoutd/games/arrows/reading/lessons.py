@@ -34,12 +34,12 @@ NO_HEAD = 8
 
 
 def shaky_ends(extent: Extent) -> Array:
-    """The signs of a skin that troubles the networks: unsure directions, and hints of second heads."""
+    """The signs of a skin that troubles the networks: unsure heads and directions, and hints of second heads."""
     logits, heads = extent.cells.logits, np.zeros_like(extent.hidden)
     x, y = np.array([path.cells[0] for path in extent.clear]).T
     heads[y, x] = True
     shaky = (mask_of(extent.clear, heads.shape) > 0) & ~heads & (logits[..., ch.HEAD] > 0)
-    shaky[y, x] = lead(logits[y, x, ch.DIRECTION]) < PLAIN
+    shaky[y, x] = (lead(logits[y, x, ch.DIRECTION]) < PLAIN) | (logits[y, x, ch.HEAD] < PLAIN / 2)
     return np.asarray(shaky)
 
 

@@ -1,13 +1,14 @@
 """What the picture's own sure arrows say of the doubtful cells."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.close import possible_ends
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, Extent
+from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, LAST_ARROWS, Extent
 from arrowoutd.games.arrows.reading.likeness import by_sort, unlikeness, unlikeness_of_heads
 from arrowoutd.vision.picture import Array
 
@@ -17,6 +18,7 @@ VOUCH = 1.6
 MODEL_MARGIN = 6.0
 """The margin from which an arrow vouches for its copies, whichever way up they are."""
 PLAIN_HEAD = 5.0
+MOST_ASKED = 60
 
 
 def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
@@ -47,3 +49,16 @@ def with_twins_vouching(extent: Extent, cells: Cells, only: Array) -> Cells:
     weight = VOUCH * np.where(is_likely | (has_a_copy & extent.playfield[y, 0]), 2, 1)
     logits[y, x, ch.ARROW] += weight * np.log(UNRELATED / unlike.clip(TWINS, UNRELATED))
     return replace(cells, logits=logits)
+
+
+def doubt_heads_without_twins(extent: Extent, only: Array) -> None:
+    """A second look may settle on a tail's end or a neighbour's tip. Neither is drawn like a head."""
+    snakes = [path for path in extent.clear if len(path.cells) > 1]
+    models = by_sort([path for path in snakes if not only[path.cells[0][::-1]]])
+    for sort in {path.sort for path in models}:
+        known = [path.cells[0] for path in models if path.sort == sort]
+        asked = [path for path in snakes if path.sort == sort and only[path.cells[0][::-1]]][:MOST_ASKED]
+        if asked and len(known) >= LAST_ARROWS:
+            unlike = unlikeness_of_heads(extent.cells, [path.cells[0] for path in asked], known, 2)
+            for path in compress(asked, unlike.min(axis=(1, 2)) > UNRELATED):
+                path.lower(CLEAR + 0.1, "where its one head is")
