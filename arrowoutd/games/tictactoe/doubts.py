@@ -20,7 +20,7 @@ _GREY = 0.15
 """On a cell with less saturation, a white disc hardly shows."""
 _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _SURE_ON_GREY = 0.95
-_WHITE, _MOST_WHITE = 252, 0.8
+_WHITE, _MOST_WHITE = 251, 0.8
 """Grain and compression leave a burnt-out area a little short of 255."""
 _LEVEL = 0.01
 """Radians. A screenshot's rows slope less, and its cells may well be pure white."""
@@ -176,7 +176,7 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
         )
         return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
     # Short of that, a disc's shadow would still show.
-    white = (views.cell_middles(cv2.medianBlur(view, 7), 0.7).min(2) >= _WHITE).mean(1)
+    white = (views.cell_middles(cv2.blur(view, (5, 5)), 0.7).mean(2) >= _WHITE).mean(1)
     burnt_out = (seen.likeliest == Content.EMPTY) & (white > _MOST_WHITE)
     is_turned = abs(cmath.phase(views.cell_sides(seen.mesh)[0])) > _LEVEL
     if burnt_out.any() and (dark.any() or (is_turned and Content.RING not in seen.likeliest)):

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from arrowoutd.games.tictactoe.read import glance, read
 from arrowoutd.games.tictactoe.settings import Settings
 from arrowoutd.result import Refusal
 from arrowoutd.vision.picture import Picture
-from tests.benchmarks.tictactoe_reader import render, truths
+from tests.benchmarks.tictactoe_reader import FAMILIES, render, truths
 from tests.games.tictactoe.frames import frame_of, sheet_of
 from training.tictactoe import boards, samples, scenery, scenes
 from training.tictactoe.sheet import CIRCLE, Dice
@@ -83,6 +84,16 @@ def test_a_grey_disc_as_bright_as_its_cell_is_seen():
 
 @pytest.mark.parametrize("seed", [111475, 122377, 123911], ids=["no dark discs", "grainy", "one corner"])
 def test_a_burnt_out_cell_that_hides_a_white_disc_is_not_taken_for_empty(seed):
+    assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
+
+
+def test_a_faint_disc_on_a_grey_cell_is_not_taken_for_empty():
+    assert refusal_of(render("discs", 402196)[0].pixels).code == "unclear_disc"
+
+
+@pytest.mark.parametrize("seed", [510475, 506406], ids=["hidden in grain", "crease like a disc"])
+def test_an_overexposed_white_board_is_refused(seed, monkeypatch):
+    monkeypatch.setitem(FAMILIES, "discs", partial(FAMILIES["discs"], pale=1))
     assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
 
 

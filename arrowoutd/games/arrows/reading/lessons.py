@@ -34,7 +34,7 @@ NO_HEAD = 8
 
 
 def shaky_ends(extent: Extent) -> Array:
-    """The signs of a skin that troubles the networks: unsure heads and directions, and hints of second heads."""
+    """The signs of a skin that troubles the networks: unsure heads or directions, and second heads."""
     logits, heads = extent.cells.logits, np.zeros_like(extent.hidden)
     x, y = np.array([path.cells[0] for path in extent.clear]).T
     heads[y, x] = True
