@@ -209,7 +209,9 @@ class _Edge(Edge):
         in_step = out_of_step < 0.15
         least = 0.02 if lopsided < 0.6 or out_of_step < 0.05 else 0.003 if in_step else 0.0003
         unlikely = lopsided < OFF_CENTRE and chance < least
-        cleared = in_step and (not self.whole.is_full or len(self.whole.paths) == 1)
+        # Many columns are empty only late in a game.
+        is_played = self.whole.is_sparse if lopsided > OFF_CENTRE / 2 else not self.whole.is_full
+        cleared = in_step and (is_played or len(self.whole.paths) == 1)
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

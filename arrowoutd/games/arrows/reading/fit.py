@@ -11,6 +11,7 @@ from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, 
 from arrowoutd.games.arrows.reading.close import look_closely
 from arrowoutd.games.arrows.reading.extent import LAST_ARROWS, Extent
 from arrowoutd.games.arrows.reading.interface import find_extent
+from arrowoutd.games.arrows.reading.likeness import spread
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import sigmoid
@@ -21,7 +22,7 @@ SPARSE = 60
 NUDGE = 0.16
 """Pitches by which each trial of another pitch moves the board's outermost cells."""
 MOST_NUDGES = 3
-MOST_SAMPLED = 24
+NEARLY_ALL = 0.85
 AT_EASE, EASIER = 0.15, 0.7
 
 
@@ -31,7 +32,9 @@ def on_its_own_lattice(cells: Cells) -> Extent:
     # At a half or a third of the pitch the arrows are the same, but a cut or a cover seems further away.
     if lattice := _coarser_lattice(extent):
         coarser = _corrected(read_cells(cells.picture, lattice))
-        extent = coarser if len(coarser.clear) >= len(extent.sure) else extent
+        heads = extent.cells.lattice.pixels(np.array([path.cells[0] for path in extent.sure]))
+        x, y = coarser.cells.nearest(heads)
+        extent = coarser if coarser.clear and coarser.taken[y, x].mean() > NEARLY_ALL else extent
     if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
         easier = _corrected(read_cells(cells.picture, lattice))
         # A pitch may be easier only because the outer arrows have slipped off it.
@@ -53,23 +56,25 @@ def _corrected(cells: Cells) -> Extent:
 
 def _coarser_lattice(extent: Extent) -> Lattice | None:
     """Every second or third line, if the sure arrows keep to those."""
+    arrows = spread(extent.sure)
     lines: tuple[list[int], list[int]] = ([], [])
-    for path in extent.sure[:MOST_SAMPLED]:
+    for path in arrows:
         head = path.cells[0]
         # A head or a tail may reach along its line, so only the place across that tells.
         for one, other in pairwise([np.add(head, STEP[path.direction]), *path.cells]):
             for axis in (0, 1):
-                if one[axis] == other[axis] or (len(path.cells) == 1 and len(path.direction) == 2):
+                if one[axis] == other[axis] or (other == head and len(path.direction) == 2):
                     lines[axis].append(other[axis])
-    if len(extent.sure) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
+    if len(arrows) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
         return None
     for times in (3, 2):
-        if all(np.ptp(np.mod(some, times)) == 0 for some in lines):
-            lattice = extent.cells.lattice.from_cell(lines[0][0], lines[1][0])
-            heads = np.array([path.cells[0] for path in extent.sure]) - (lines[0][0], lines[1][0])
-            # Heads halfway between the coarser cells belong to neither.
-            if times == 3 or not (heads % 2).any():
-                return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
+        shares = [np.bincount(np.mod(some, times)) / len(some) for some in lines]
+        first = [int(share.argmax()) for share in shares]
+        # Heads halfway between the coarser cells belong to neither.
+        between = ((np.array([path.cells[0] for path in arrows]) - first) % 2).any(axis=1) & (times == 2)
+        if min(share.max() for share in shares) > NEARLY_ALL and between.mean() < 1 - NEARLY_ALL:
+            lattice = extent.cells.lattice.from_cell(*first)
+            return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
     return None
 
 

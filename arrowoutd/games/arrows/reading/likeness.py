@@ -56,7 +56,7 @@ def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell],
     """As `unlikeness`, but the middles alone may match: a hinted arrow has a ring around it."""
     whole, middle, core = (unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE, CORE))
     # So few pixels match by chance, too, so they must match far better.
-    return np.asarray(np.min([whole, middle, 0.02 + 4 * core], axis=0))
+    return np.asarray(np.min([whole, middle, 0.02 + 3 * core], axis=0))
 
 
 def least_unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
