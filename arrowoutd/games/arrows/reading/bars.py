@@ -12,6 +12,8 @@ from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array
 
 HINT_OF_A_BAR, LIKELY_A_BAR, SURELY_A_BAR = 0.015, 0.6, 0.92
+DEEPEST_BAR = 0.4
+"""Of the screen's height."""
 
 
 def chance_of_a_bar(edge: Edge, beyond: int) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.bars import (
+    DEEPEST_BAR,
     HINT_OF_A_BAR,
     LIKELY_A_BAR,
     SURELY_A_BAR,
@@ -44,6 +45,7 @@ def in_sight(whole: Extent) -> Extent:
     for edge, first in zip(edges, firsts, strict=True):
         if first is None and meets_a_bar(edge, edges, plain_cuts):
             first = edge.line + edge.outward
+        first = edge.before_the_halves(first)
         if first is not None:
             cut.append(edge.side)
             lines = np.arange(hidden.shape[1 - edge.axis])
@@ -121,6 +123,19 @@ class _Edge(Edge):
         near = range(min(BAR_REACH, int(self.depth)) + 1)
         lines = (self.line + k * self.outward for k in near if chance_of_a_bar(self, k) > least)
         return next(lines, None)
+
+    def before_the_halves(self, first: int | None) -> int | None:
+        """The cut moved in by a line, if that holds what a bar or the edge has left of its arrows."""
+        whole, line = self.whole, self.line if first is None else first - self.outward
+        last, inner = (
+            whole.foreign.take(k, 1 - self.axis, mode="clip")[self.span] for k in (line, line - self.outward)
+        )
+        if inner.any():
+            return first
+        if first is not None:
+            return line if last.any() else first
+        is_at_a_bar = self.axis == 1 and self.depth < DEEPEST_BAR * 0.75 * len(whole.hidden)
+        return line if is_at_a_bar and last.sum() >= max(3, len(last) / 2) else None
 
     def _loose_ends(self) -> set[Cell]:
         """Where a body with no head ends on the outermost line, heading out."""

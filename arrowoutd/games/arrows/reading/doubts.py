@@ -6,6 +6,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading import strays
+from arrowoutd.games.arrows.reading.bars import DEEPEST_BAR
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
@@ -18,8 +19,6 @@ from arrowoutd.vision.picture import Array
 
 MOST_FAINT = 40
 HARDLY_BURIED, MAYBE_BURIED, SURELY_BURIED = -3, -0.5, 2.5
-DEEPEST_BAR = 0.4
-"""Of the screen's height."""
 MOST_SLIP = 3
 """A head that is more sixteenths of a pitch from where the others sit in their cells is on the move."""
 
@@ -82,6 +81,7 @@ def _buried(extent: Extent) -> Array:
     no_bar = (evidence > SURELY_BURIED + np.maximum(cells.logits[..., ch.UNDER_BAR], 0)) & (
         cells.depths > NEAR_EDGE
     )
+    no_bar &= no_bar.sum() > 1
     near = np.where(
         grown(extent.hidden, 1), no_bar & grown(extent.taken, 3), (evidence > least) & grown(extent.taken, 2)
     )
