@@ -30,6 +30,10 @@ class Lattice:
         """Fractional cell coordinates."""
         return np.asarray((np.asarray(pixels) - self.origin) / self.pitch)
 
+    def divided(self, times: int) -> "Lattice":
+        """Square cells, so many to one of these."""
+        return Lattice(self.origin, (self.mean_pitch / times,) * 2)
+
     def from_cell(self, column: float, row: float) -> "Lattice":
         """The same lattice, counted from that cell."""
         x, y = self.pixels((column, row)).tolist()

@@ -62,8 +62,8 @@ class Attempt:
 
     @property
     def may_be_too_coarse(self) -> bool:
-        """Two or three short snakes pass for single cells at twice the pitch."""
-        return 1 < len(self.extent.paths) <= LAST_ARROWS and self.extent.is_of_single_cells
+        """A few short snakes pass for single cells at two or three times the pitch."""
+        return 1 < len(self.extent.paths) < FEW_ARROWS and self.extent.is_of_single_cells
 
     @property
     def is_strained(self) -> bool:
@@ -88,7 +88,11 @@ class Attempt:
         if earlier.is_settled:
             is_better = self.is_settled and (
                 _takes_in_what_was_foreign(self.extent, earlier.extent)
-                or (earlier.may_be_too_coarse and not self.extent.is_of_single_cells)
+                or (
+                    earlier.may_be_too_coarse
+                    and not self.extent.is_of_single_cells
+                    and self.ease > earlier.ease
+                )
                 or (earlier.is_strained and self.ease > earlier.ease + EASIER)
             )
         elif earlier.is_in_pieces:
@@ -109,6 +113,8 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
             yield from islice(ruled_lattices(picture, seen.nodes, head), MOST_ATTEMPTS - 1)
         if best and len(best.extent.paths) < FEW_ARROWS:
             yield from swept_lattices(best.extent)
+        if best and best.may_be_too_coarse:
+            yield best.extent.cells.lattice.divided(3)
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
         whole = on_its_own_lattice(read_cells(picture, lattice))
@@ -121,14 +127,13 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     if best is None or best.doubts or (best.extent.is_ample and len(best.extent.paths) > LAST_ARROWS):
         return best
     # On too coarse a lattice, small bends and close neighbours go unseen.
-    coarse = best.extent.cells.lattice
-    finer = on_its_own_lattice(read_cells(picture, Lattice(coarse.origin, (coarse.mean_pitch / 2,) * 2)))
+    finer = on_its_own_lattice(read_cells(picture, best.extent.cells.lattice.divided(2)))
     gained = len(finer.sure) - len(best.extent.paths)
     if gained > 0 or _bends(finer) > _bends(best.extent):
         return _attempt(finer, seen, settings) if gained >= 0 else None
     if len(best.extent.paths) > LAST_ARROWS:
         return best
-    is_sure = min(path.margin for path in best.extent.paths) > SECOND_LOOK
+    is_sure = best.extent.least_margin > SECOND_LOOK
     return best if is_sure and len(best.extent.paths) >= most_seen else None
 
 
@@ -144,7 +149,7 @@ def _bends(extent: Extent) -> int:
 
 def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     extent = in_sight(whole)
-    ease = min((path.margin for path in extent.paths), default=0)
+    ease = extent.least_margin
     if not (attempt := _checked(extent, ease, seen, settings)):
         return None
     # An icon that passed for an arrow may be all that makes the board seem to run off the screen.

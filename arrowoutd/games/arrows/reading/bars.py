@@ -39,11 +39,22 @@ def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
     return _has_its_own_colour(edge, others) or (bool(has_signs) and _has_its_own_border(edge, own, others))
 
 
-def _has_its_own_colour(edge: Edge, others: Sequence[Edge]) -> bool:
+def meets_a_panel(edge: Edge, edges: Sequence[Edge]) -> bool:
+    """A pop-up with words on it may hide whole rows and cut no arrow."""
+    whole, rows = edge.whole, len(edge.whole.hidden)
+    if edge.axis == 0 or not 0.3 < (edge.line + edge.outward) / rows < 0.7:
+        return False
+    beyond = (whole.foreign & whole.playfield)[edge.line :: edge.outward][1:6, edge.span]
+    if beyond.sum() < 2 or not ((edge.borders > 0.15) & (edge.borders < 1.3)).any():
+        return False
+    return _has_its_own_colour(edge, [other for other in edges if other is not edge], 1.5)
+
+
+def _has_its_own_colour(edge: Edge, others: Sequence[Edge], beyond: float = 0.75) -> bool:
     """A card's surroundings would show on another side too, and bare ground between the cells."""
     between = np.median(edge.strip[0, :: ch.CELL_PIXELS], axis=0)
     around = np.vstack([between, *(other.colours for other in others)])
-    own = edge.colours[: ch.CELL_PIXELS // 2, None]
+    own = edge.colours[round((beyond - 0.75) * ch.CELL_PIXELS) :][: ch.CELL_PIXELS // 2, None]
     return bool(np.linalg.norm(around - own, axis=2).min() > UNLIKE / 2)
 
 

@@ -16,6 +16,7 @@ from arrowoutd.games.arrows.reading.bars import (
     chance_of_a_bar,
     has_slivers,
     meets_a_bar,
+    meets_a_panel,
 )
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
@@ -43,7 +44,7 @@ def in_sight(whole: Extent) -> Extent:
     firsts = [edge.first_hidden(edges) for edge in edges]
     plain_cuts = sum(first is not None for first in firsts)
     for edge, first in zip(edges, firsts, strict=True):
-        if first is None and meets_a_bar(edge, edges, plain_cuts):
+        if first is None and (meets_a_bar(edge, edges, plain_cuts) or meets_a_panel(edge, edges)):
             first = edge.line + edge.outward
         first = edge.before_the_halves(first)
         if first is not None:

@@ -109,6 +109,10 @@ class Extent:
         return [path for path in self.clear if path.margin > SURE]
 
     @property
+    def least_margin(self) -> float:
+        return min((path.margin for path in self.paths), default=0)
+
+    @property
     def is_ample(self) -> bool:
         """Whether the sure arrows are too many, or too long, to have fitted the lattice by chance."""
         return sum(len(path.cells) + 1 for path in self.sure) >= 2 * FEW_ARROWS

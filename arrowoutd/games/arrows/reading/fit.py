@@ -9,7 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, read_window
 from arrowoutd.games.arrows.reading.close import look_closely
-from arrowoutd.games.arrows.reading.extent import LAST_ARROWS, Extent
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Extent
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.likeness import spread
 from arrowoutd.games.arrows.reading.recognise import is_a_board
@@ -34,7 +34,10 @@ def on_its_own_lattice(cells: Cells) -> Extent:
         coarser = _corrected(read_cells(cells.picture, lattice))
         heads = extent.cells.lattice.pixels(np.array([path.cells[0] for path in extent.sure]))
         x, y = coarser.cells.nearest(heads)
-        extent = coarser if coarser.clear and coarser.taken[y, x].mean() > NEARLY_ALL else extent
+        # A few arrows may keep to such lines by chance, and then they read less well there.
+        is_chance = len(heads) < FEW_ARROWS and coarser.least_margin < extent.least_margin
+        if coarser.clear and coarser.taken[y, x].mean() > NEARLY_ALL and not is_chance:
+            extent = coarser
     if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
         easier = _corrected(read_cells(cells.picture, lattice))
         # A pitch may be easier only because the outer arrows have slipped off it.
