@@ -82,6 +82,9 @@ def _tiles(picture: Picture, found: Found, min_confidence: float) -> Array | Non
     refusal = None
     for odds in _opinions(picture, found, min_confidence):
         tiles = odds.argmax(axis=2)
+        # An arrow's head and tail may pass for a mine and a digit. A lost game shows more.
+        if (tiles == MINE).any() and np.count_nonzero(tiles != COVERED) < 3:
+            return None
         try:
             check_extent(picture, found)
             tiles = settle_tiles(odds, min_confidence)

@@ -88,6 +88,7 @@ class Attempt:
         if earlier.is_settled:
             is_better = self.is_settled and (
                 _takes_in_what_was_foreign(self.extent, earlier.extent)
+                or len(self.extent.sure) > len(earlier.extent.paths)
                 or (
                     earlier.may_be_too_coarse
                     and not self.extent.is_of_single_cells

@@ -16,9 +16,8 @@ from arrowoutd.games.arrows.reading.bars import (
     chance_of_a_bar,
     has_slivers,
     meets_a_bar,
-    meets_a_panel,
 )
-from arrowoutd.games.arrows.reading.edge import FLAT, Edge
+from arrowoutd.games.arrows.reading.edge import Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
@@ -44,7 +43,7 @@ def in_sight(whole: Extent) -> Extent:
     firsts = [edge.first_hidden(edges) for edge in edges]
     plain_cuts = sum(first is not None for first in firsts)
     for edge, first in zip(edges, firsts, strict=True):
-        if first is None and (meets_a_bar(edge, edges, plain_cuts) or meets_a_panel(edge, edges)):
+        if first is None and meets_a_bar(edge, edges, plain_cuts):
             first = edge.line + edge.outward
         first = edge.before_the_halves(first)
         if first is not None:
@@ -115,9 +114,7 @@ class _Edge(Edge):
         signs = sum(1 + (logits[y, x] > 2.5) for x, y in own) + sum(1 + (logits[y, x] > -4) for x, y in loose)
         if signs >= 2:
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
-        is_centred = self.axis == 0 and abs(edges[SIDES.index(self.side) - 2].depth - self.depth) < 0.1
-        least = 4 * HINT_OF_A_BAR if is_centred else 0 if self.depth < 1.5 else HINT_OF_A_BAR / 4
-        if has_slivers(self) and chance_of_a_bar(self, 1) >= least:
+        if has_slivers(self) and (self.depth < 1.5 or chance_of_a_bar(self, 1) > HINT_OF_A_BAR / 4):
             return self.line + self.outward
         # A bar across snakes would also have cut some.
         least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
@@ -131,7 +128,10 @@ class _Edge(Edge):
         last, inner = (
             whole.foreign.take(k, 1 - self.axis, mode="clip")[self.span] for k in (line, line - self.outward)
         )
-        if inner.any():
+        under_a_hand = (
+            whole.cells.logits[..., ch.BURIED].take(line, 1 - self.axis, mode="clip")[self.span] > 0
+        )
+        if inner.any() or under_a_hand.any():
             return first
         if first is not None:
             return line if last.any() else first
@@ -199,18 +199,10 @@ class _Edge(Edge):
                 return float((own > 2.5 * noise + 0.1 * contrast)[:, blank].any(axis=1).mean())
         return 0
 
-    def _shows_the_surroundings(self, opposite: "_Edge") -> bool:
-        """The board lies on a card: both of the picture's sides have a colour that no cell has."""
-        own, other = (np.median(edge.rim, axis=0) for edge in (self, opposite))
-        in_cells = np.abs(self.outer_cells - own).max(axis=3) < FLAT
-        return bool(self.depth > 0.5 and np.abs(own - other).max() < 2 * FLAT and in_cells.mean() < 0.002)
-
     def _may_go_on(self, edges: list["_Edge"]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
         if self.depth > (1.1 if self.whole.is_of_single_cells else 1.05):
             return False  # the next line's centres are in sight, and an arrow would show there
-        if self._shows_the_surroundings(edges[SIDES.index(self.side) - 2]):
-            return False
         # Had there been another line, some of it would likely show, or some body cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         owners = [path for path in self.whole.paths for cell in path.cells if cell[self.axis] == self.line]

@@ -6,7 +6,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading import strays
-from arrowoutd.games.arrows.reading.bars import DEEPEST_BAR
+from arrowoutd.games.arrows.reading.bars import DEEPEST_BAR, meets_a_panel
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
@@ -112,8 +112,12 @@ def _mid_screen_bar(extent: Extent) -> Array:
         things = extent.cells.foreign[nearest, left:right] > 0.5
         if beyond.sum() - 1 > DEEPEST_BAR * (len(rows) - 2) and things.mean(axis=1).max() > 0.5:
             spots[nearest, left:right] = things
-    for y in (top - 1, bottom):
+    edges = [Edge(extent, side) for side in SIDES]
+    for edge in edges[::2]:
+        y = edge.line + edge.outward
         line = np.s_[y, left:right]
+        if edge.side not in extent.cut and meets_a_panel(edge, edges):
+            spots[line] = True
         if 0.3 < y / len(rows) < 0.7 and right - left >= 4 and extent.foreign[line].mean() > 0.6:
             spots[line] |= extent.foreign[line] & (extent.cells.logits[line][:, ch.BURIED] > HARDLY_BURIED)
     return spots

@@ -13,6 +13,8 @@ from arrowoutd.vision.picture import Array
 
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
+OUTLINE = 3
+"""The most pixels of a window's border."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,11 @@ class Edge:
 
     @cached_property
     def rim(self) -> Array:
-        """The picture's outermost pixels there."""
-        return np.asarray(
-            self.whole.cells.picture.pixels.take(-(self.outward > 0), 1 - self.axis)[self.alongside]
-        )
+        """The picture's outermost pixels there, or those just inside a window's outline."""
+        pixels, axis = self.whole.cells.picture.pixels, 1 - self.axis
+        outer, inner = (pixels.take(~k if self.outward > 0 else k, axis) for k in (0, OUTLINE))
+        is_outlined = np.ptp(outer, axis=0).max() < FLAT < np.median(cv2.absdiff(outer, inner).max(axis=1))
+        return np.asarray((inner if is_outlined else outer)[self.alongside])
 
     @cached_property
     def strip(self) -> Array:

@@ -70,12 +70,12 @@ def _coarser_lattice(extent: Extent) -> Lattice | None:
                     lines[axis].append(other[axis])
     if len(arrows) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
         return None
+    first = [some[0] for some in lines]
+    heads = np.array([path.cells[0] for path in extent.sure]) - first
     for times in (3, 2):
-        shares = [np.bincount(np.mod(some, times)) / len(some) for some in lines]
-        first = [int(share.argmax()) for share in shares]
-        # Heads halfway between the coarser cells belong to neither.
-        between = ((np.array([path.cells[0] for path in arrows]) - first) % 2).any(axis=1) & (times == 2)
-        if min(share.max() for share in shares) > NEARLY_ALL and between.mean() < 1 - NEARLY_ALL:
+        # At a third of the pitch a head may lie a cell further on. Halfway, it belongs to neither cell.
+        are_on_it = (heads % times == 0).sum(axis=1) >= (1 if times == 3 else 2)
+        if are_on_it.all() and all(np.ptp(np.mod(some, times)) == 0 for some in lines):
             lattice = extent.cells.lattice.from_cell(*first)
             return Lattice(lattice.origin, (times * lattice.pitch[0], times * lattice.pitch[1]))
     return None

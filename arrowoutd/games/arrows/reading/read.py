@@ -69,6 +69,7 @@ def _verdict(attempt: Attempt, corner: Cell, settings: Settings) -> Reading[Boar
         debug = partial(_paint_with_cycle, attempt, board, settings)
         # No other game's marks pass for arrows that point three ways, with nothing left over.
         is_varied = len({path.direction for path in extent.sure}) >= 3
+        is_varied &= not (extent.foreign & extent.playfield).any()
         return Reading(board, debug, proven=extent.is_ample or is_varied)
     if not is_worth_a_report(extent):
         raise NotThisGame
