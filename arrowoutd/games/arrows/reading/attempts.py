@@ -63,7 +63,11 @@ class Attempt:
     @property
     def may_be_too_coarse(self) -> bool:
         """A few short snakes pass for single cells at two or three times the pitch."""
-        return 1 < len(self.extent.paths) < FEW_ARROWS and self.extent.is_of_single_cells
+        return 1 < len(self.extent.paths) < FEW_ARROWS and self.singles >= len(self.extent.paths) / 2
+
+    @property
+    def singles(self) -> int:
+        return sum(len(path.cells) == 1 for path in self.extent.paths)
 
     @property
     def is_strained(self) -> bool:
@@ -91,7 +95,7 @@ class Attempt:
                 or len(self.extent.sure) > len(earlier.extent.paths)
                 or (
                     earlier.may_be_too_coarse
-                    and not self.extent.is_of_single_cells
+                    and self.singles < earlier.singles
                     and self.ease > earlier.ease
                 )
                 or (earlier.is_strained and self.ease > earlier.ease + EASIER)
@@ -115,7 +119,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
         if best and len(best.extent.paths) < FEW_ARROWS:
             yield from swept_lattices(best.extent)
         if best and best.may_be_too_coarse:
-            yield best.extent.cells.lattice.divided(3)
+            yield from map(best.extent.cells.lattice.divided, (2, 3))
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
         whole = on_its_own_lattice(read_cells(picture, lattice))
