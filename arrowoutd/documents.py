@@ -44,7 +44,7 @@ def parse_json(data: bytes) -> Any:
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg.lower()}). "
             "JSON wants double quotes, no comments, and no comma before a closing bracket"
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise DocumentError("a number is too long, or brackets are nested too deeply") from None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from time import perf_counter
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from arrowoutd.result import PLEASE_REPORT, Input, Outcome, Refusal, Result
 from arrowoutd.settings import Settings
 from arrowoutd.vision.codec import decode, encode_jpeg
 from arrowoutd.vision.picture import Image, Picture
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # No board fits in a smaller or thinner picture, so no reader has to cope with one.
 MIN_SIDE = 24
@@ -71,7 +68,7 @@ class Job:
         self.started = perf_counter()
         self.seconds: dict[str, float] = {}
 
-    def timed(self, stage: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def timed[**P, T](self, stage: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         started = perf_counter()
         try:
             return work(*args, **kwargs)

@@ -25,11 +25,11 @@ class Input(BaseModel):
     height: int | None = None
 
     @classmethod
-    def of(cls, name: str, data: bytes | memoryview) -> "Input":
+    def of(cls, name: str, data: bytes | memoryview) -> Input:
         return cls(name=as_text(name), sha256=hashlib.sha256(data).hexdigest())
 
     @classmethod
-    def unread(cls, name: str) -> "Input":
+    def unread(cls, name: str) -> Input:
         return cls(name=as_text(name), sha256="")
 
 
@@ -41,7 +41,7 @@ class Failure(BaseModel):
     advice: str = Field(description="What to do.")
 
     @classmethod
-    def of_fault(cls, error: Exception) -> "Failure":
+    def of_fault(cls, error: Exception) -> Failure:
         return cls(code="internal_error", message=f"Solving stopped with {error!r}.", advice=PLEASE_REPORT)
 
 
@@ -95,7 +95,7 @@ class Outcome:
     debug: Callable[[], bytes] | None = None
 
     @classmethod
-    def of_failure(cls, source: Input, failure: Failure) -> "Outcome":
+    def of_failure(cls, source: Input, failure: Failure) -> Outcome:
         """For a failure outside the pipeline, such as a file that can't be read."""
         untimed = {"total": 0.0}
         return cls(

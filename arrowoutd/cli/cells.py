@@ -111,7 +111,7 @@ def view(
         typer.echo("No browser was found; open the page yourself.", err=True)
 
 
-def _read(file: Path | None, most_cells: int) -> "Board":
+def _read(file: Path | None, most_cells: int) -> Board:
     from arrowoutd.documents import to_text
     from arrowoutd.games.cells.parse import parse
     from arrowoutd.inputs import MAX_BYTES, read_input
@@ -136,7 +136,7 @@ def _reported(file: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def _progress(board: "Board", steps: int) -> Iterator[Callable[[int], None]]:
+def _progress(board: Board, steps: int) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty() or len(board.cells) * steps < LONG_RUN:
         yield lambda done: None
         return

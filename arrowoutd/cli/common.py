@@ -30,7 +30,7 @@ def require_page_name(option: str, path: Path) -> None:
         bad_call(f"{option} {one_line(path)}: name the page to write, such as page.html.")
 
 
-def settings_or_exit(path: Path | None) -> "Settings":
+def settings_or_exit(path: Path | None) -> Settings:
     from arrowoutd.settings.load import SettingsError, load_settings
 
     try:

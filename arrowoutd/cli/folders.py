@@ -18,7 +18,7 @@ FoldersArgument = Annotated[
 ]
 
 
-def folders_or_exit(named: list[Path] | None, settings: "Settings") -> list[Path]:
+def folders_or_exit(named: list[Path] | None, settings: Settings) -> list[Path]:
     folders = named or list(settings.watch.folders)
     if not folders:
         bad_call(
@@ -31,7 +31,7 @@ def folders_or_exit(named: list[Path] | None, settings: "Settings") -> list[Path
     return folders
 
 
-def usual_folders(named: list[Path] | None, settings: "Settings") -> list[Path]:
+def usual_folders(named: list[Path] | None, settings: Settings) -> list[Path]:
     """Those named, or else those in the settings, or else those that a daemon has watched and that exist."""
     from arrowoutd.daemon.state import folder_states
 

@@ -107,13 +107,13 @@ def clean(
     raise typer.Exit(1 if stuck else 0)
 
 
-def _ledger() -> "Ledger":
+def _ledger() -> Ledger:
     from arrowoutd.daemon.ledger import Ledger
 
     return Ledger(warn=lambda text: typer.echo(text, err=True))
 
 
-def _outcomes(named: list[Path] | None, settings: "Settings", ledger: "Ledger") -> list["Entry"]:
+def _outcomes(named: list[Path] | None, settings: Settings, ledger: Ledger) -> list[Entry]:
     from arrowoutd.daemon import review
 
     roots = roots_or_exit(folders_or_exit(usual_folders(named, settings), settings))
@@ -125,13 +125,13 @@ def _moment(text: str) -> float:
         return time.time() - float(age[1]) * _SECONDS[age[2]]
     try:
         return datetime.fromisoformat(text).timestamp()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         bad_call(
             f"--since {one_line(text)}: give an age such as 30m, 12h or 7d, or a date such as 2026-12-31."
         )
 
 
-def _print_causes(entries: list["Entry"]) -> None:
+def _print_causes(entries: list[Entry]) -> None:
     from arrowoutd.daemon.review import by_cause
 
     if not entries:
@@ -150,7 +150,7 @@ def _print_causes(entries: list["Entry"]) -> None:
         typer.echo()
 
 
-def _write_sheet(path: Path, entries: list["Entry"]) -> None:
+def _write_sheet(path: Path, entries: list[Entry]) -> None:
     from arrowoutd.daemon.contact_sheet import contact_sheet
     from arrowoutd.sidecars import write_atomically
 

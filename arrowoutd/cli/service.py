@@ -82,7 +82,7 @@ def uninstall(
     typer.echo(f"Removed {service.path}")
 
 
-def _text(service: "Manager", folders: list[Path] | None, config: Path | None, settings: "Settings") -> str:
+def _text(service: Manager, folders: list[Path] | None, config: Path | None, settings: Settings) -> str:
     from arrowoutd.daemon.service import Launch
     from arrowoutd.settings.load import default_path
 
@@ -92,7 +92,7 @@ def _text(service: "Manager", folders: list[Path] | None, config: Path | None, s
     return service.render(Launch.from_here(folders or [], config, has_hook=bool(settings.hook.on_result)))
 
 
-def _compile(settings: "Settings") -> None:
+def _compile(settings: Settings) -> None:
     """Into the cache that the service reads, so that even its very first drop is answered at full speed."""
     from arrowoutd.compiler import compile_now
     from arrowoutd.daemon.pool import games_in_use

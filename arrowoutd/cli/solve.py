@@ -88,7 +88,7 @@ def _known_game(game: str) -> str:
     return game.lower()
 
 
-def _read_previous(path: Path) -> "Result":
+def _read_previous(path: Path) -> Result:
     from arrowoutd import board_file
     from arrowoutd.documents import to_text
     from arrowoutd.inputs import read_input
@@ -131,7 +131,7 @@ def _is_renamed_answer(path: Path) -> bool:
     return False
 
 
-def _with_progress(reports: Iterable["Report"], count: int) -> Iterator["Report"]:
+def _with_progress(reports: Iterable[Report], count: int) -> Iterator[Report]:
     if count < 2 or not sys.stderr.isatty():
         yield from reports
         return
@@ -149,7 +149,7 @@ def _with_progress(reports: Iterable["Report"], count: int) -> Iterator["Report"
             bar.start()
 
 
-def _describe(report: "Report") -> str:
+def _describe(report: Report) -> str:
     result = report.result
     game = f" {result.game}" if result.game else ""
     lines = [f"{report.path}: {result.status}{game}: {result.summary}"]

@@ -49,7 +49,7 @@ def status(
             typer.echo(f"  {label:<9}{one_line(text)}")
 
 
-def _report(state: "FolderState", ledger: "Ledger") -> dict[str, Any]:
+def _report(state: FolderState, ledger: Ledger) -> dict[str, Any]:
     counts = ledger.counts(Path(state.folder))
     times = sorted(entry.total_ms or 0 for entry in ledger.latest_answers(Path(state.folder), _TIMED))
     ranks = {"median": len(times) // 2, "p95": len(times) * 95 // 100}

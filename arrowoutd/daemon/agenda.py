@@ -47,7 +47,7 @@ class Pending:
     """It was deleted meanwhile, which outranks what the attempt records."""
     timer: asyncio.TimerHandle | None = None
 
-    def __lt__(self, other: "Pending") -> bool:
+    def __lt__(self, other: Pending) -> bool:
         return self.rank < other.rank
 
     def blocked_for(self) -> float:

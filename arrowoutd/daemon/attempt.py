@@ -189,7 +189,7 @@ def _read(path: Path, check_writable: bool) -> Content | None:
             sidecars.check_writable(path.parent)
         content = Content(path.name, signature_of(status), beside=sidecars.read_result(path))
         content.data = read_input(path)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except Refusal as refusal:
         content.refusal = refusal.failure

@@ -45,7 +45,7 @@ class Entry(NamedTuple):
     retry: bool = False
 
     @classmethod
-    def of(cls, path: str, signature: str, result: "Result", finished: float) -> "Entry":
+    def of(cls, path: str, signature: str, result: Result, finished: float) -> Entry:
         failure = result.failure
         return cls(
             path,

@@ -61,7 +61,7 @@ def outcome(path: str, result: Result, traceback: str | None) -> None:
         logger.error("{}", line)
 
 
-def _prepare(record: "Record") -> None:
+def _prepare(record: Record) -> None:
     record["message"] = one_line(record["message"])
     level = record["level"].name
     fields = {"time": record["time"].isoformat(), "level": level.lower(), "message": record["message"]}

@@ -60,7 +60,7 @@ class Launch:
     has_hook: bool = False
 
     @classmethod
-    def from_here(cls, folders: list[Path], config: Path | None, *, has_hook: bool) -> "Launch":
+    def from_here(cls, folders: list[Path], config: Path | None, *, has_hook: bool) -> Launch:
         # -P, because the service starts in the home folder, which may hold a checkout named arrowoutd.
         command = [sys.executable, "-P", "-m", "arrowoutd", "watch"]
         command += [str(folder.absolute()) for folder in folders]

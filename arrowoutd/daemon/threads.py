@@ -4,12 +4,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-async def in_thread(call: Callable[..., T], *arguments: object) -> T:
+async def in_thread[T](call: Callable[..., T], *arguments: object) -> T:
     """Like `asyncio.to_thread`, but a call stuck on a dead mount fills no pool and delays no exit."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()

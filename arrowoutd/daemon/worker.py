@@ -80,7 +80,7 @@ def _may_be_incomplete(code: str | None, data: bytes) -> bool:
 def _has_changed(task: Task, data: bytes) -> bool:
     try:
         return signature_of(task.path.stat()) != task.signature and read_input(task.path) != data
-    except (Refusal, FileNotFoundError):
+    except Refusal, FileNotFoundError:
         return True
 
 
@@ -91,5 +91,5 @@ if __name__ == "__main__":
     end_with_parent()
     try:
         serve(Connection(int(sys.argv[1])))
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         os._exit(0)

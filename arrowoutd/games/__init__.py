@@ -12,12 +12,12 @@ NAMES: tuple[str, ...] = ("arrows", "mines", "blocks", "cells", "tictactoe")
 
 
 @cache
-def load(name: str) -> "Game[Any, Any, Any]":
+def load(name: str) -> Game[Any, Any, Any]:
     game: Game[Any, Any, Any] = import_module(f"{__name__}.{name}.game").GAME
     return game
 
 
-def settings_type(name: str) -> "type[Strict]":
+def settings_type(name: str) -> type[Strict]:
     """A game's settings, without the cost of importing the game."""
     model: type[Strict] = import_module(f"{__name__}.{name}.settings").Settings
     return model

@@ -14,14 +14,11 @@ from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache, cached_property
 from time import monotonic
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from arrowoutd.games import precompile
-
-F = TypeVar("F", bound=Callable[..., object])
-T = TypeVar("T")
 
 BEFORE_LOADING_S = 0.3
 """How long a process interprets a game whose compiled code is in the cache."""
@@ -75,12 +72,12 @@ class _Kernel:
         return self._dispatcher._numba_type_
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., object]](function: F) -> F:
     """Makes a kernel. It is interpreted only within `without_waiting`."""
     return cast(F, _Kernel(function))
 
 
-def without_waiting(game: str, work: Callable[[], T]) -> T:
+def without_waiting[T](game: str, work: Callable[[], T]) -> T:
     """Do work that calls a game's kernels, in the way that ends soonest. It may be begun twice."""
     if _interpreted_s[game] < math.inf:
         interpretation = _Interpretation(game)

@@ -3,17 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel
 
 from arrowoutd.vision.picture import Image, Picture
-
-B = TypeVar("B", bound=BaseModel)
-A = TypeVar("A", bound="Answer")
-S = TypeVar("S", bound=BaseModel)
-T = TypeVar("T")
 
 SURE = 0.9
 """A glance this high is read before any other game looks, and only a proven reading overrides its refusal."""
@@ -35,7 +29,7 @@ class Answer(BaseModel):
 
 
 @dataclass(frozen=True)
-class Reading(Generic[B]):
+class Reading[B: BaseModel]:
     board: B
     debug: Callable[[], Image]
     proven: bool = False
@@ -43,14 +37,14 @@ class Reading(Generic[B]):
 
 
 @dataclass(frozen=True)
-class Reader(Generic[B, S]):
+class Reader[B: BaseModel, S: BaseModel]:
     glance: Callable[[Picture], float]
     """A few milliseconds on a thumbnail: 0 rules the game out, and the highest of 0..1 is read first."""
     read: Callable[[Picture, S], Reading[B]]
     """Raises `NotThisGame` or `Refusal`."""
 
 
-def once_per_picture(search: Callable[[Picture], T]) -> Callable[[Picture], T]:
+def once_per_picture[T](search: Callable[[Picture], T]) -> Callable[[Picture], T]:
     """Keeps what a glance found for the reading. That must not hold the picture, or neither is freed."""
     found: WeakKeyDictionary[Picture, T] = WeakKeyDictionary()
 
@@ -64,7 +58,7 @@ def once_per_picture(search: Callable[[Picture], T]) -> Callable[[Picture], T]:
 
 
 @dataclass(frozen=True)
-class Game(Generic[B, A, S]):
+class Game[B: BaseModel, A: Answer, S: BaseModel]:
     board_type: type[B]
     solve: Callable[[B, S], A]
     """Raises `Refusal` for a board that has no answer."""

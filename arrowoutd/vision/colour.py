@@ -56,7 +56,7 @@ def _converter(profile: bytes) -> Callable[[Image], Image] | None:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
         srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
         exact = partial(_by_littlecms, ImageCms.buildTransform(source, srgb, "RGB", "RGB"))
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         return None  # broken, or for grey or CMYK; viewers disregard it too
     probe = (17 * np.indices((16, 16, 16), np.uint8)).reshape(3, 64, 64).transpose(1, 2, 0).copy()
     wanted = exact(probe)

@@ -30,23 +30,23 @@ class Lattice:
         """Fractional cell coordinates."""
         return np.asarray((np.asarray(pixels) - self.origin) / self.pitch)
 
-    def divided(self, times: int) -> "Lattice":
+    def divided(self, times: int) -> Lattice:
         """Square cells, so many to one of these."""
         return Lattice(self.origin, (self.mean_pitch / times,) * 2)
 
-    def from_cell(self, column: float, row: float) -> "Lattice":
+    def from_cell(self, column: float, row: float) -> Lattice:
         """The same lattice, counted from that cell."""
         x, y = self.pixels((column, row)).tolist()
         return Lattice((x, y), self.pitch)
 
-    def is_like(self, other: "Lattice", near: Point) -> bool:
+    def is_like(self, other: Lattice, near: Point) -> bool:
         """Whether the two agree around a place."""
         cells = other.cells(self.pixels(self.cells(near).round()))
         return abs(self.mean_pitch / other.mean_pitch - 1) < 0.015 and bool(
             np.abs(cells - cells.round()).max() < 0.1
         )
 
-    def refitted(self, cells: Array, pixels: Array, weights: Array) -> "Lattice":
+    def refitted(self, cells: Array, pixels: Array, weights: Array) -> Lattice:
         """The least-squares lattice through the centres; where they are few, near square and near this.
 
         Each centre has one weight, or one for x and one for y.

@@ -41,7 +41,7 @@ class Skin:
     grain: float
 
     @classmethod
-    def random(cls, rng: Generator) -> "Skin":
+    def random(cls, rng: Generator) -> Skin:
         style = str(rng.choice(STYLES, p=(0.28, 0.1, 0.18, 0.1, 0.1, 0.06, 0.06, 0.04, 0.04, 0.04)))
         ground = (
             any_colour(rng, (0, 200)) if rng.random() < 0.8 else np.full(3, rng.choice((12, 250)), np.float32)

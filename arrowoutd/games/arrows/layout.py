@@ -63,7 +63,7 @@ class View:
     def far_corner(self) -> Array:
         return np.asarray(self.corner + np.array([self.width, self.height]) / self.cell)
 
-    def zoomed(self, factor: float) -> "View":
+    def zoomed(self, factor: float) -> View:
         return View(self.corner, self.cell * factor, round(self.width * factor), round(self.height * factor))
 
     def shows(self, cells: Array) -> Array:

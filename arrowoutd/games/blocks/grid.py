@@ -33,11 +33,11 @@ class Grid:
         )
         return left, top, right, bottom
 
-    def part(self, x: float, y: float, columns: int, rows: int) -> "Grid":
+    def part(self, x: float, y: float, columns: int, rows: int) -> Grid:
         left, top = self.point(x, y)
         return replace(self, left=left, top=top, columns=columns, rows=rows)
 
-    def grown(self, cells: int) -> "Grid":
+    def grown(self, cells: int) -> Grid:
         return self.part(-cells, -cells, self.columns + 2 * cells, self.rows + 2 * cells)
 
     def sample(self, picture: Picture, cell: int) -> Image:

@@ -1,7 +1,6 @@
 """One run of the engine, with the answers that it passes on the way."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,7 +17,6 @@ WORK_PER_REPORT = 100_000
 INTERPRETED_S = 20e-6
 """The least that one step of one cell takes without the compiler."""
 
-T = TypeVar("T")
 
 State = tuple[Array, Array]
 """Each cell's centre and colour, by cell number."""
@@ -63,7 +61,7 @@ class Simulation:
         return [(x, y, LETTERS[int(colour)]) for x, y, colour in rows]
 
 
-def simulate(board: Board, steps: int, report: Callable[[int], None], use: Callable[[Simulation], T]) -> T:
+def simulate[T](board: Board, steps: int, report: Callable[[int], None], use: Callable[[Simulation], T]) -> T:
     """Hands `use` a new simulation to run for about so many steps, and again if the first is too slow."""
 
     def run() -> T:

@@ -35,7 +35,7 @@ class Window:
         x, y = (self.corner + self.pitch / 2 - 0.5).tolist()
         return Lattice((x, y), (float(self.pitch[0]), float(self.pitch[1])))
 
-    def part(self, first: Array, end: Array) -> "Window":
+    def part(self, first: Array, end: Array) -> Window:
         """The cells from `first` up to `end`, which may lie outside this window."""
         return Window(self.corner + first * self.pitch, self.pitch, end - first)
 

@@ -27,7 +27,7 @@ class Overlay:
         self.centres, self.pitch = views.cell_centres(mesh).ravel(), views.pitch_of(mesh)
 
     @classmethod
-    def on(cls, picture: Picture, mesh: Array, around: float) -> "Overlay":
+    def on(cls, picture: Picture, mesh: Array, around: float) -> Overlay:
         points, margin = views.pairs(mesh), around * views.pitch_of(mesh)
         first = np.maximum(points.min(0) - margin, 0)
         size = np.minimum(points.max(0) + margin, (picture.width, picture.height)) - first

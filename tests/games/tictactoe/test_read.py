@@ -64,7 +64,7 @@ def test_random_boards_are_read_or_refused_but_never_misread(family, least):
         pose = {} if sheet.is_screen else {"turn": dice.uniform(-35, 35), "tilt": dice.uniform(0, 30)}
         try:
             board = board_in(frame_of(sheet, (480, 360), dice.uniform(0.25, 0.55), **pose).pixels)
-        except (NotThisGame, Refusal):
+        except NotThisGame, Refusal:
             continue
         assert board.position == cells, seed
         right += 1

@@ -87,17 +87,13 @@ class Attempt:
             return True
         return len(self.extent.clear) >= PROOF_OF_LATTICE and not self.is_in_pieces
 
-    def improves_on(self, earlier: "Attempt") -> bool:
+    def improves_on(self, earlier: Attempt) -> bool:
         """A second lattice must not win by seeing less of what troubled the first."""
         if earlier.is_settled:
             is_better = self.is_settled and (
                 _takes_in_what_was_foreign(self.extent, earlier.extent)
                 or len(self.extent.sure) > len(earlier.extent.paths)
-                or (
-                    earlier.may_be_too_coarse
-                    and self.singles < earlier.singles
-                    and self.ease > earlier.ease
-                )
+                or (earlier.may_be_too_coarse and self.singles < earlier.singles and self.ease > earlier.ease)
                 or (earlier.is_strained and self.ease > earlier.ease + EASIER)
             )
         elif earlier.is_in_pieces:

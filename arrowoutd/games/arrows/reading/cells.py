@@ -96,7 +96,7 @@ class Cells:
         crops = [self.pixels((x, y, x + 1, y + 1)) for x, y in cells]
         return float(np.median([np.ptp(crop, axis=(0, 1)).max() for crop in crops]))
 
-    def relabelled(self, cells: list[Cell], kind: int) -> "Cells":
+    def relabelled(self, cells: list[Cell], kind: int) -> Cells:
         """With those cells surely of that kind."""
         if not cells:
             return self
@@ -129,7 +129,7 @@ class Cells:
         lattice = shifted if len(cells) < 30 and stretch < 0.06 else refitted
         return lattice, float(np.abs(lattice.cells(places) - cells).max())
 
-    def with_second_looks(self, wanted: Array) -> "Cells":
+    def with_second_looks(self, wanted: Array) -> Cells:
         """The marked cells read again, as the mean of four turned and mirrored views."""
         logits = self.logits.copy()
         surroundings = cv2.dilate(wanted.astype(np.uint8), np.ones((2 * CONTEXT + 1,) * 2, np.uint8))

@@ -86,11 +86,11 @@ class _Edge(Edge):
     def is_near(self, cell: Cell) -> bool:
         return abs(cell[self.axis] - self.line) <= 1
 
-    def is_cut_apart_from(self, edges: list["_Edge"]) -> bool:
+    def is_cut_apart_from(self, edges: list[_Edge]) -> bool:
         others = [edge for edge in edges if edge.axis != self.axis]
         return any(not any(edge.is_near(cell) for edge in others) for cell in self.clipped)
 
-    def first_hidden(self, edges: list["_Edge"]) -> int | None:
+    def first_hidden(self, edges: list[_Edge]) -> int | None:
         """The first row or column that can't be trusted, if the board may go on here."""
         at_screen_edge = self.line + self.outward * int(np.floor(self.depth - TRUSTED_DEPTH) + 1)
         # What is cut off in a corner belongs to a side that is cut elsewhere too, if there is one.
@@ -199,7 +199,7 @@ class _Edge(Edge):
                 return float((own > 2.5 * noise + 0.1 * contrast)[:, blank].any(axis=1).mean())
         return 0
 
-    def _may_go_on(self, edges: list["_Edge"]) -> bool:
+    def _may_go_on(self, edges: list[_Edge]) -> bool:
         """Near the screen's edge: whether nothing shows that the board ends here."""
         if self.depth > (1.1 if self.whole.is_of_single_cells else 1.05):
             return False  # the next line's centres are in sight, and an arrow would show there

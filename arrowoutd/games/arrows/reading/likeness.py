@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,8 +11,6 @@ from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.schema import Cell, Point
 from arrowoutd.vision.picture import Array, Image
 
-T = TypeVar("T")
-
 SIZE, MIDDLE, CORE = 20, 12, 8
 PLAY = 1
 """How many of those pixels a cell may lie off the lattice."""
@@ -22,7 +19,7 @@ TURNED = np.array([[(sign * d - 2 * turns) % 8 for d in range(8)] for sign in (1
 """What each of the eight turns and mirrorings makes of each direction."""
 
 
-def spread(known: list[T]) -> list[T]:
+def spread[T](known: list[T]) -> list[T]:
     """No more than are worth comparing with, from all over the list."""
     return known[:: 1 + (len(known) - 1) // MOST_KNOWN or 1]
 

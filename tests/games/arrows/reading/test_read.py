@@ -71,7 +71,7 @@ def test_the_packaged_sample_is_read_cell_for_cell():
 def test_random_boards_in_random_skins_come_back_the_same_or_are_refused(kind):
     screens = [random_screen(seed, kind=kind) for seed in range(6)]
     results = [solve_image(screen.image, arrows()) for screen in screens]
-    assert set(map(verdict, screens, results)) <= {"right", "refused"}
+    assert set(map(verdict, screens, results, strict=True)) <= {"right", "refused"}
     assert sum(r.answered and comes_back_the_same(s, r) for s, r in zip(screens, results, strict=True)) >= 4
 
 
