@@ -67,11 +67,12 @@ class Lattice:
         """Those cells at `size` pixels each, from the halving that neither blurs nor aliases them."""
         times = max(0, math.ceil(math.log2(self.mean_pitch / (2 * size))))
         scale = 1 << times
-        step = np.array(self.pitch) / size / scale
-        first = (np.array(self.origin) + 0.5) / scale - 0.5 - (size - 1) / 2 * step
+        across, down = self.pitch[0] / size / scale, self.pitch[1] / size / scale
+        left = (self.origin[0] + 0.5) / scale - 0.5 - (size - 1) / 2 * across
+        top = (self.origin[1] + 0.5) / scale - 0.5 - (size - 1) / 2 * down
         return cv2.warpAffine(
             picture.halved(times),
-            np.array([[step[0], 0, first[0]], [0, step[1], first[1]]]),
+            np.array([[across, 0, left], [0, down, top]]),
             (columns * size, rows * size),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderValue=beyond,

@@ -34,8 +34,9 @@ def sigmoid(logits: Array) -> Array:
 
 def softmax(logits: Array) -> Array:
     """Over the last axis."""
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+    planes = np.moveaxis(logits, -1, 0).copy()  # numpy is slow to reduce a short last axis
+    powers = np.exp(planes - planes.max(axis=0))
+    return np.moveaxis(powers / powers.sum(axis=0), 0, -1)
 
 
 def lead(logits: Array) -> Array:

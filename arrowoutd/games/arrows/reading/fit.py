@@ -19,6 +19,8 @@ from arrowoutd.vision.net import sigmoid
 MOST_CORRECTIONS = 3
 SPARSE = 60
 """A board with fewer filled cells says little of its pitch, and costs little to read again."""
+VAST = 2000
+"""So many filled cells outweigh any toolbar, and give the lattice before the arrows are traced."""
 NUDGE = 0.16
 """Pitches by which each trial of another pitch moves the board's outermost cells."""
 MOST_NUDGES = 3
@@ -46,6 +48,9 @@ def on_its_own_lattice(cells: Cells) -> Extent:
 
 
 def _corrected(cells: Cells) -> Extent:
+    if np.count_nonzero(cells.arrow > 0.9) > VAST:
+        better, drift = cells.better_lattice()
+        cells = read_cells(cells.picture, better) if drift > MOST_DRIFT else cells
     for corrections in range(MOST_CORRECTIONS + 1):
         extent = find_extent(look_closely(cells))
         better, drift = cells.better_lattice(extent.taken)

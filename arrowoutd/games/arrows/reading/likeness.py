@@ -19,9 +19,9 @@ TURNED = np.array([[(sign * d - 2 * turns) % 8 for d in range(8)] for sign in (1
 """What each of the eight turns and mirrorings makes of each direction."""
 
 
-def spread[T](known: list[T]) -> list[T]:
+def spread[T](known: list[T], most: int = MOST_KNOWN) -> list[T]:
     """No more than are worth comparing with, from all over the list."""
-    return known[:: 1 + (len(known) - 1) // MOST_KNOWN or 1]
+    return known[:: 1 + (len(known) - 1) // most or 1]
 
 
 def all_ways(patches: Array) -> Array:
@@ -62,13 +62,13 @@ def least_unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], pl
     return np.asarray(np.min(both, axis=(0, 2, 3)))
 
 
-def by_sort(paths: list[Path]) -> list[Path]:
+def by_sort(paths: list[Path], most: int = MOST_KNOWN) -> list[Path]:
     """Some headed paths of every sort: the rare sorts are the ones that get misread."""
     sorts: dict[int, list[Path]] = defaultdict(list)
     for path in paths:
         if path.headed:
             sorts[path.sort].append(path)
-    return [path for sort in sorts.values() for path in spread(sort)]
+    return [path for sort in sorts.values() for path in spread(sort, most)]
 
 
 def _edges(cells: Cells, places: Sequence[Point], side: int, slant: bool = False) -> Array:

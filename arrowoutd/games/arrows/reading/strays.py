@@ -59,7 +59,7 @@ def odd_ones_out(extent: Extent) -> Doubt:
         x, y = np.array(heads).T
         odd = likest > 0.25 + 2 * np.sort(likest)[(len(heads) - 2) // 2] * (len(heads) > 3)
         is_a_hint = odd.sum() == 1 and len(heads) > 2 and arrows[odd.argmax()].margin > BEYOND_DOUBT
-        spots[y, x] = odd & ~is_a_hint
+        spots[y, x] = odd & (not is_a_hint)
     snakes = [path for path in extent.clear if len(path.cells) > 1]
     singles = extent.rare_singles
     if singles and colour_gaps(extent.cells, snakes[:6], snakes[:1]).max() < UNLIKE:
@@ -142,7 +142,7 @@ def overlooked_twins(extent: Extent) -> Doubt:
     free = np.argwhere(unread)
     y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T
     if asked := np.column_stack([x, y]).tolist():
-        heads = spread([path.cells[0] for path in extent.clear])
+        heads = [path.cells[0] for path in by_sort(extent.clear, FEW_ARROWS)]
         spots[y, x] = least_unlikeness(cells, asked, heads, play) < 0.12
     faint = extent.within() & (extent.taken == 0) & ~unread & (cells.arrow > 2e-4) & extent.is_of_single_cells
     if asked := np.argwhere(faint)[:MOST_COMPARED, ::-1].tolist():
