@@ -48,7 +48,7 @@ def solve_files(paths: Sequence[Path], request: Request, jobs: int | None = None
 def _in_workers(paths: Sequence[Path], request: Request, jobs: int | None) -> Iterator[Report]:
     from pebble import ProcessExpired, ProcessPool
 
-    workers = jobs or min(os.cpu_count() or 1, 1 + len(paths) // _FILES_PER_WORKER)
+    workers = jobs or min(os.process_cpu_count() or 1, 1 + len(paths) // _FILES_PER_WORKER)
     pool = ProcessPool(min(workers, len(paths)), context=multiprocessing.get_context("spawn"))
     try:
         futures = deque(pool.schedule(_solve, [path, request]) for path in paths)

@@ -42,8 +42,7 @@ class WorkerTimedOut(Exception):
 
 
 def worker_limit(settings: WatchSettings) -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return settings.workers or cores or 1
+    return settings.workers or os.process_cpu_count() or 1
 
 
 def games_in_use(settings: Settings) -> tuple[str, ...]:

@@ -46,7 +46,8 @@ def glance(picture: Picture) -> float:
     numbers = is_number(kinds) & (view.kinds.max(axis=2) > CLEAR) & tiles
     if numbers.sum() >= 3 and resembles_game(view.kinds):
         # A few tiles that all pass for one digit may well be arrows, so that game looks first.
-        return SURE if np.ptp(kinds[numbers]) or numbers.sum() >= FEW_NUMBERS else 0.6
+        has_an_opening = numbers.sum() >= FEW_NUMBERS and (tiles & (kinds == BLANK)).any()
+        return SURE if np.ptp(kinds[numbers]) or has_an_opening else 0.6
     return 0.7 if tiles.mean() > 0.7 else 0.2
 
 
@@ -84,6 +85,10 @@ def _tiles(picture: Picture, found: Found, min_confidence: float) -> Array | Non
         tiles = odds.argmax(axis=2)
         # An arrow's head and tail may pass for a mine and a digit. A lost game shows more.
         if (tiles == MINE).any() and np.count_nonzero(tiles != COVERED) < 3:
+            return None
+        # Nobody opens so many cells and finds only one digit, without an opening among them.
+        numbers = tiles[is_number(tiles)]
+        if len(numbers) > FEW_NUMBERS and not np.ptp(numbers) and not (tiles == BLANK).any():
             return None
         try:
             check_extent(picture, found)

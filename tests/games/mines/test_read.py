@@ -223,6 +223,13 @@ def test_a_doubtful_grid_with_no_opening_is_ignored_as_a_keypad():
     assert result_of(bevelled(["111411", *["#" * 6, "1" * 6] * 3])).status == "ignored"
 
 
+def test_many_tiles_of_one_digit_with_no_opening_are_no_game():
+    rows = ["#" * 9, "##11#####", "##11##1##", "#" * 9, "###1#####", "##111####", *["#" * 9] * 3]
+    assert result_of(bevelled(rows)).status == "ignored"
+    rows[2] = "##12##2##"
+    assert result_of(bevelled(rows)).board["rows"] == rows
+
+
 @pytest.mark.parametrize("radius", [3, 4])
 def test_specks_on_a_grid_are_not_enlarged_into_a_game(radius):
     page = draw.canvas(900, 900, (0, 0, 0))

@@ -13,6 +13,7 @@ from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
+from arrowoutd.games.arrows.reading.merges import two_in_one
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -33,6 +34,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         _unexplained_ink(extent, ink, settings),
         strays.odd_ones_out(extent),
         strays.without_a_twin(extent),
+        two_in_one(extent),
         strays.outsiders(extent),
         strays.off_the_lattice(extent, survey),
         strays.too_small_to_read(extent, ink),
@@ -54,6 +56,8 @@ def _covered(extent: Extent) -> Doubt:
     # A few arrows may fit a false lattice, on which their neighbours look foreign.
     spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= LAST_ARROWS)
     spots |= foreign & _led_into(extent, -2.5)
+    # A fingertip on an arrow at the board's edge leaves a hint of it.
+    spots |= foreign & rays & (next_to > 0) & extent.playfield & (extent.cells.arrow > 0.15)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())

@@ -9,7 +9,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, Cells, read_cells, read_window
 from arrowoutd.games.arrows.reading.close import look_closely
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Extent
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SURE, Extent
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.likeness import spread
 from arrowoutd.games.arrows.reading.recognise import is_a_board
@@ -17,7 +17,7 @@ from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import sigmoid
 
 MOST_CORRECTIONS = 3
-SPARSE = 60
+FEW_CELLS = 60
 """A board with fewer filled cells says little of its pitch, and costs little to read again."""
 VAST = 2000
 """So many filled cells outweigh any toolbar, and give the lattice before the arrows are traced."""
@@ -25,7 +25,7 @@ NUDGE = 0.16
 """Pitches by which each trial of another pitch moves the board's outermost cells."""
 MOST_NUDGES = 3
 NEARLY_ALL = 0.85
-AT_EASE, EASIER = 0.15, 0.7
+SLIGHT_UNEASE, FIRST_GAIN = 0.15, 0.7
 
 
 def on_its_own_lattice(cells: Cells) -> Extent:
@@ -37,10 +37,12 @@ def on_its_own_lattice(cells: Cells) -> Extent:
         heads = extent.cells.lattice.pixels(np.array([path.cells[0] for path in extent.sure]))
         x, y = coarser.cells.nearest(heads)
         # A few arrows may keep to such lines by chance, and then they read less well there.
-        is_chance = len(heads) < FEW_ARROWS and coarser.least_margin < extent.least_margin
+        places = set(zip(x.tolist(), y.tolist(), strict=True))
+        margins = (path.margin for path in coarser.paths if not places.isdisjoint(path.cells))
+        is_chance = len(heads) < FEW_ARROWS and min(margins, default=0) < min(extent.least_margin, 2 * SURE)
         if coarser.clear and coarser.taken[y, x].mean() > NEARLY_ALL and not is_chance:
             extent = coarser
-    if extent.taken.sum() < SPARSE and is_a_board(extent) and (lattice := _easier_pitch(extent)):
+    if extent.taken.sum() < FEW_CELLS and is_a_board(extent) and (lattice := _easier_pitch(extent)):
         easier = _corrected(read_cells(cells.picture, lattice))
         # A pitch may be easier only because the outer arrows have slipped off it.
         return easier if len(easier.clear) >= len(extent.clear) else extent
@@ -54,7 +56,7 @@ def _corrected(cells: Cells) -> Extent:
     for corrections in range(MOST_CORRECTIONS + 1):
         extent = find_extent(look_closely(cells))
         better, drift = cells.better_lattice(extent.taken)
-        if drift <= MOST_DRIFT * (0.6 if extent.taken.sum() < SPARSE else 1):
+        if drift <= MOST_DRIFT * (0.6 if extent.taken.sum() < FEW_CELLS else 1):
             return replace(extent, cells=replace(extent.cells, lattice=better))
         if corrections == MOST_CORRECTIONS or (corrections and not is_a_board(extent)):
             break
@@ -73,7 +75,7 @@ def _coarser_lattice(extent: Extent) -> Lattice | None:
             for axis in (0, 1):
                 if one[axis] == other[axis] or (other == head and len(path.direction) == 2):
                     lines[axis].append(other[axis])
-    if len(arrows) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 4:
+    if len(arrows) < LAST_ARROWS or not all(lines) or sum(len(set(some)) for some in lines) < 3:
         return None
     first = [some[0] for some in lines]
     heads = np.array([path.cells[0] for path in extent.sure]) - first
@@ -102,11 +104,11 @@ def _easier_pitch(extent: Extent) -> Lattice | None:
     least, best = unease_of(replace(extent.cells, logits=box)), None
     for way in (-1, 1):
         for nudges in range(1, MOST_NUDGES + 1):
-            if least < AT_EASE:
+            if least < SLIGHT_UNEASE:
                 return best
             tried = read_at(way * nudges)
             unease = unease_of(replace(tried, logits=tried.logits[1:-1, 1:-1]))
-            if unease > least * (1 if best else EASIER):
+            if unease > least * (1 if best else FIRST_GAIN):
                 break
             least, best = unease, tried.lattice
         if best:

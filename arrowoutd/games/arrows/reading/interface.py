@@ -115,7 +115,6 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
     busy_rows = things.any(axis=1) & (board.max(axis=1) == 0)
     spread_out = [path for path in outside if path.margin > SURE and everything.playfield[path.cells[0][1]]]
     widest = replace(everything, paths=core + spread_out)
-    is_sparse = widest.is_of_single_cells and widest.is_sparse
     signs = []
     for path, unlike, gap in zip(
         outside, _unlikeness(cells, core, outside), colour_gaps(cells, outside, core), strict=True
@@ -127,7 +126,8 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         # A few arrows are no sample of all the heads that a game draws.
         plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
         # A hinted arrow is unlike the others too. Where one may lie, it is doubted and not left out.
-        plausible |= (adjoins or is_sparse) and path.headed and not (in_toolbar or amid_others)
+        is_an_island = widest.is_sparse and (widest.is_of_single_cells or path.margin > SURE)
+        plausible |= (adjoins or is_an_island) and path.headed and not (in_toolbar or amid_others)
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
             + 1.5 * (in_toolbar and not plausible)

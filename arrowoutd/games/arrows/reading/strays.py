@@ -134,7 +134,7 @@ def overlooked_twins(extent: Extent) -> Doubt:
     cells, spots = extent.cells, np.zeros_like(extent.hidden)
     unread, play = extent.playfield & (extent.taken == 0) & ~extent.hidden, 2
     if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
-        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > 0)
+        hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > -2)
         unread &= (
             (hinted | (extent.foreign & (cells.arrow > 1e-4))) & extent.within(4) & ~grown(extent.hidden, 1)
         )

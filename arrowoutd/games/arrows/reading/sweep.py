@@ -14,7 +14,7 @@ from arrowoutd.vision.picture import Array
 
 FINEST, COARSEST = 0.3, 2.2
 """Of the pitch that was read."""
-STEP = 0.3
+STRIDE = 0.3
 """Pitches by which the furthest thing moves from one trial to the next."""
 MOST_THINGS, MOST_CELLS = 40, 12_000
 MOST_UNEASE = 0.2
@@ -38,7 +38,7 @@ def swept_lattices(extent: Extent) -> Iterator[Lattice]:
         heads = float((window.arrow * sigmoid(window.logits[..., ch.HEAD])).sum())
         tried.append((heads, unease_of(window), lattice))
         budget -= window.arrow.size
-        pitch /= 1 + min(0.08, STEP * pitch / np.abs(corners - anchor).max())
+        pitch /= 1 + min(0.08, STRIDE * pitch / np.abs(corners - anchor).max())
     heads, unease, lattice = max(tried, key=lambda trial: trial[0] - trial[1])
     # Of so many pitches, some false one will nearly fit.
     if unease < MOST_UNEASE * heads:
