@@ -36,7 +36,7 @@ def softmax(logits: Array) -> Array:
     """Over the last axis."""
     planes = np.moveaxis(logits, -1, 0).copy()  # numpy is slow to reduce a short last axis
     powers = np.exp(planes - planes.max(axis=0))
-    return np.moveaxis(powers / powers.sum(axis=0), 0, -1)
+    return np.moveaxis(np.asarray(powers / powers.sum(axis=0)), 0, -1)
 
 
 def lead(logits: Array) -> Array:

@@ -28,6 +28,10 @@ BAR_REACH = 2
 UNCLEAR = 4.5
 OFF_CENTRE = 6.0
 """With this many pitches more room on the far side, the board was dragged or the picture cropped."""
+CARD_IN_SIGHT = 3.0
+"""Within this many pitches of the picture's edge, an `Edge` sees every border beyond the board."""
+LEAST_MARGIN = 0.75
+"""A border that is fewer pitches from the outermost line's middle may be that of its tiles."""
 TALLEST_SCREEN = 2.7
 """Heights to a width. A thinner picture was cropped."""
 TRUSTED_DEPTH = 0.6
@@ -210,7 +214,8 @@ class _Edge(Edge):
         chance = min(
             (links < 0).mean() ** len(owners), (1 - self._share_that_would_show()) ** len(set(owners))
         )
-        lopsided = edges[SIDES.index(self.side) - 2].depth - self.depth
+        opposite = edges[SIDES.index(self.side) - 2]
+        lopsided = opposite.depth - self.depth
         # Games centre their boards across the screen, and the far columns may be empty.
         may_be_in_step = self.axis == 0 and self.depth > 0.6 and lopsided > 0
         out_of_step = abs(lopsided - round(lopsided)) if may_be_in_step else 1
@@ -220,6 +225,9 @@ class _Edge(Edge):
         # Many columns are empty only late in a game.
         is_played = self.whole.is_sparse if lopsided > OFF_CENTRE / 2 else not self.whole.is_full
         cleared = in_step and (is_played or len(self.whole.paths) == 1)
+        # A centred card would have its other border as far from this edge, which is among the arrows.
+        if opposite.depth < CARD_IN_SIGHT and (margin := opposite.borders.max(initial=0)) > LEAST_MARGIN:
+            cleared &= opposite.depth - margin < self.depth
         picture = self.whole.cells.picture
         centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

@@ -11,7 +11,7 @@ from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, Extent, alone, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, SURE, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.merges import two_in_one
 from arrowoutd.games.arrows.reading.scout import Survey
@@ -57,7 +57,8 @@ def _covered(extent: Extent) -> Doubt:
     spots |= foreign & rays & extent.within(1) & extent.playfield & (len(extent.clear) <= LAST_ARROWS)
     spots |= foreign & _led_into(extent, -2.5)
     # A fingertip on an arrow at the board's edge leaves a hint of it.
-    spots |= foreign & rays & (next_to > 0) & extent.playfield & (extent.cells.arrow > 0.15)
+    touching = foreign & (next_to > 0) & grown(foreign & ~extent.within(1), 1)
+    spots |= touching & rays & extent.playfield & (extent.cells.arrow > 0.15)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())
@@ -184,6 +185,7 @@ def _unclear_cells(extent: Extent, ink: Ink, settings: Settings) -> Doubt:
     headed = extent.playfield & ~extent.hidden & (extent.cells.logits[..., ch.HEAD] > -2)
     watched = extent.within() | (quiet & extent.within(1)) | headed
     filled = (ink.shares > 0.15) | (extent.cells.kinds[..., ch.WALL] > 0.5)
+    filled |= extent.cells.logits[..., ch.HEAD] > SURE  # a faint mark on a lit tile has little ink
     weight = np.where(filled & extent.within(), 1, np.where(headed, 0.08, 0.04)) * watched
     weight = np.where(grown(extent.cells.foreign > 0.5, 1) & ~extent.within(), weight / 2, weight)
     # Beside the last few arrows, a lone thing that may be one is likelier an arrow than a button.

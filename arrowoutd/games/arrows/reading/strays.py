@@ -144,12 +144,12 @@ def overlooked_twins(extent: Extent) -> Doubt:
     if asked := np.column_stack([x, y]).tolist():
         heads = [path.cells[0] for path in by_sort(extent.clear, FEW_ARROWS)]
         spots[y, x] = least_unlikeness(cells, asked, heads, play) < 0.12
-    faint = extent.within() & (extent.taken == 0) & ~unread & (cells.arrow > 2e-4) & extent.is_of_single_cells
+    faint = extent.within() & (extent.taken == 0) & (cells.arrow > 2e-4) & extent.is_of_single_cells
     if asked := np.argwhere(faint)[:MOST_COMPARED, ::-1].tolist():
         # An empty slot has the tiles' outline, so the middle must match too.
         heads = [path.cells[0] for path in by_sort(extent.clear)]
-        unlike = np.max([unlikeness(cells, asked, heads, size=size) for size in (SIZE, MIDDLE)], axis=0)
-        spots[*np.array(asked).T[::-1]] = unlike.min(axis=(1, 2)) < 0.1
+        unlike = np.mean([unlikeness(cells, asked, heads, size=size) for size in (SIZE, MIDDLE)], axis=0)
+        spots[*np.array(asked).T[::-1]] |= unlike.min(axis=(1, 2)) < 0.13
     return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
 
 
