@@ -38,7 +38,8 @@ def on_its_own_lattice(cells: Cells) -> Extent:
         x, y = coarser.cells.nearest(heads)
         # A few arrows may keep to such lines by chance, and then they read less well there.
         places = set(zip(x.tolist(), y.tolist(), strict=True))
-        margins = (path.margin for path in coarser.paths if not places.isdisjoint(path.cells))
+        # A further snake that reads badly may be under a hand, and is no sign of that.
+        margins = (p.margin for p in coarser.paths if len(p.cells) == 1 or not places.isdisjoint(p.cells))
         is_chance = len(heads) < FEW_ARROWS and min(margins, default=0) < min(extent.least_margin, 2 * SURE)
         if coarser.clear and coarser.taken[y, x].mean() > NEARLY_ALL and not is_chance:
             extent = coarser
