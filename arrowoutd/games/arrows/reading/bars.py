@@ -7,12 +7,12 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.edge import FLAT, Edge
-from arrowoutd.games.arrows.reading.extent import UNLIKE
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, TOOLBARS, UNLIKE
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array
 
 HINT_OF_A_BAR, LIKELY_A_BAR, SURELY_A_BAR = 0.015, 0.6, 0.92
-DEEPEST_BAR = 0.4
+DEEPEST_BAR, LOWEST_TOP = 0.4, 0.38
 """Of the screen's height."""
 
 
@@ -25,6 +25,8 @@ def chance_of_a_bar(edge: Edge, beyond: int) -> float:
 def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
     """To the network, a bar that begins right at a line of single cells looks like a card's edge."""
     span = edge.span
+    if edge.whole.is_of_single_cells and (_is_dragged_down(edge, edges[0]) or _has_stumps(edge)):
+        return True
     if not edge.whole.is_of_single_cells or edge.depth < 1.5 or span.stop - span.start < 3:
         return False
     beyond = edge.whole.cells.foreign.take(edge.line + edge.outward, 1 - edge.axis)
@@ -37,6 +39,31 @@ def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
         return False
     others = [other for other in edges if other is not edge]
     return _has_its_own_colour(edge, others) or (bool(has_signs) and _has_its_own_border(edge, own, others))
+
+
+def _is_dragged_down(edge: Edge, top: Edge) -> bool:
+    """Games seldom deal a board that leaves the upper screen empty and reaches down to its buttons."""
+    whole, height = edge.whole, top.depth + edge.line - top.line + edge.depth
+    if edge.side != "S" or len(whole.paths) < FEW_ARROWS or top.depth < LOWEST_TOP * height:
+        return False
+    is_at_the_buttons = whole.foreign[edge.line + 1 : edge.line + 3, edge.span].any()
+    return bool(is_at_the_buttons and edge.depth - 1 < (1 - TOOLBARS[1]) * height)
+
+
+def _has_stumps(edge: Edge) -> bool:
+    """Whether strong marks in some cells of the next line end at a border that runs through it."""
+    through = edge.borders[(edge.borders > 0.7) & (edge.borders < 1.35)]
+    if not len(through):
+        return False
+    row = round((through[0] + 0.5) * ch.CELL_PIXELS)
+    before, after = edge.strip[row - 2].astype(np.float32), edge.strip[row + 3].astype(np.float32)
+    grounds = np.median([before, after], axis=1, keepdims=True)
+    # A card's round corner shows the colour from beyond the border.
+    ink = np.abs(before - grounds).max(axis=2).min(axis=0)
+    goes_on = np.abs(after - grounds[1]).max(axis=1) > ink / 2
+    usual = edge.whole.cells.contrast([path.cells[0] for path in edge.whole.paths[:12]])
+    stumps = ((ink > 0.4 * usual) & ~goes_on).reshape(-1, ch.CELL_PIXELS)[:, 3:-3].any(axis=1)
+    return bool(2 <= stumps.sum() < len(stumps))
 
 
 def meets_a_panel(edge: Edge, edges: Sequence[Edge]) -> bool:

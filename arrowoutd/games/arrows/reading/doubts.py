@@ -7,6 +7,7 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading import strays
 from arrowoutd.games.arrows.reading.bars import DEEPEST_BAR, meets_a_panel
+from arrowoutd.games.arrows.reading.buttons import outsiders
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
@@ -35,7 +36,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         strays.odd_ones_out(extent),
         strays.without_a_twin(extent),
         two_in_one(extent),
-        strays.outsiders(extent),
+        outsiders(extent),
         strays.off_the_lattice(extent, survey),
         strays.too_small_to_read(extent, ink),
         strays.against_the_ruling(extent),
@@ -59,6 +60,7 @@ def _covered(extent: Extent) -> Doubt:
     # A fingertip on an arrow at the board's edge leaves a hint of it.
     touching = foreign & (next_to > 0) & grown(foreign & ~extent.within(1), 1)
     spots |= touching & rays & extent.playfield & (extent.cells.arrow > 0.15)
+    spots |= (extent.cells.foreign > 0.25) & (extent.taken == 0) & extent.within() & grown(touching, 1)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())

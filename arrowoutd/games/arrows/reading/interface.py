@@ -126,7 +126,9 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
         # A few arrows are no sample of all the heads that a game draws.
         plausible = len(core) < FEW_ARROWS and path.margin > CLEAR and not (in_toolbar and amid_others)
         # A hinted arrow is unlike the others too. Where one may lie, it is doubted and not left out.
-        is_an_island = widest.is_sparse and (widest.is_of_single_cells or path.margin > SURE)
+        is_an_island = widest.is_sparse and (
+            widest.is_of_single_cells or (path.margin > SURE and gap < UNLIKE)
+        )
         plausible |= (adjoins or is_an_island) and path.headed and not (in_toolbar or amid_others)
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)

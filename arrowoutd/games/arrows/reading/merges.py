@@ -22,6 +22,6 @@ def two_in_one(extent: Extent) -> Doubt:
             neck = cells.colours(np.array([path.cells[1]]))[0]
             # A thin line may miss the middle of its cell, so both must be colours that whole arrows have.
             gaps = np.linalg.norm(heads[changes < SAME_INK, None] - [heads[k], neck], axis=2)
-            are_inks = (gaps < SAME_INK).sum(axis=0).min() >= 2
-            spots[path.cells[0][::-1]] = are_inks and np.linalg.norm(neck - tails[k]) < changes[k] / 2
+            are_inks = (gaps < UNLIKE).sum(axis=0).min() >= 2
+            spots[path.cells[0][::-1]] = are_inks and np.linalg.norm(neck - tails[k]) < 0.6 * changes[k]
     return Doubt("arrow_unclear", "What was read as one arrow has two colours, and may be two", RETAKE, spots)

@@ -28,13 +28,11 @@ from arrowoutd.games.arrows.reading.likeness import (
     unlikeness,
     unlikeness_of_heads,
 )
-from arrowoutd.games.arrows.reading.recognise import MOST_UNLIKE
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
 
 MOST_STRAYS = 12
 MOST_COMPARED = 40
-MOST_BUTTONS = 4
 BEYOND_DOUBT = 8.0
 NO_TWIN, SURELY_NO_TWIN = 0.28, 0.4
 ALWAYS_COMPARED = 3
@@ -92,30 +90,6 @@ def without_a_twin(extent: Extent) -> Doubt:
                 spots[path.cells[0][::-1]] = unlike.min() > most
     what = "Something on the board is unlike all its arrows: an element that these rules don't cover"
     return Doubt("board_covered", what, WAIT, spots)
-
-
-def outsiders(extent: Extent) -> Doubt:
-    """A button that bears an arrow may lie on the lattice, but shares its row or column with no arrow."""
-    spots, taken = np.zeros_like(extent.hidden), extent.taken > 0
-    if extent.is_of_single_cells and len(extent.clear) >= FEW_ARROWS:
-        left, top, right, bottom = extent.box
-        for turns in range(4):
-            lines, marks = (np.rot90(mask[top:bottom, left:right], turns) for mask in (taken, spots))
-            # Buttons in a row stand apart from the board.
-            marks[0] |= lines[0] & (lines[0].sum() <= (1 if lines[1:2].any() else MOST_BUTTONS))
-        known = spread([path for path in extent.clear if not spots[path.cells[0][::-1]]])
-        for path in [path for path in extent.paths if spots[path.cells[0][::-1]]]:
-            peers = [other.cells[0] for other in known if other.sort == path.sort and path.headed]
-            # Late in a game, many arrows are alone in their line, and so may the hinted one be.
-            may_be_hinted = extent.is_sparse and extent.playfield[path.cells[0][1], 0]
-            compare = unlikeness_of_heads if may_be_hinted else unlikeness
-            unlike = compare(extent.cells, path.cells, peers, 2).min() if peers else 0
-            spots[path.cells[0][::-1]] = unlike > MOST_UNLIKE
-    # In a toolbar and apart from the board, even the arrows' twin may be one.
-    rows = taken.sum(axis=1)
-    apart = np.convolve(rows, [1, 1, 1], "same") == 1
-    spots |= taken & ~extent.playfield & apart[:, None] & (len(extent.paths) > 1)
-    return Doubt("arrow_unclear", "An arrow at the board's edge may be a button", RETAKE, spots)
 
 
 def too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
