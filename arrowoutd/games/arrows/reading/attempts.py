@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -107,6 +108,10 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     best: Attempt | None = None
     most_seen = 0
 
+    @cache  # half the pitch may be asked for twice
+    def read_on(lattice: Lattice) -> Extent:
+        return on_its_own_lattice(read_cells(picture, lattice))
+
     def lattices() -> Iterator[Lattice]:
         yield from islice(likely_lattices(picture, seen.nodes), MOST_ATTEMPTS)
         if best and len(best.extent.paths) < FEW_ARROWS:
@@ -118,7 +123,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
             yield from map(best.extent.cells.lattice.divided, (2, 3))
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
-        whole = on_its_own_lattice(read_cells(picture, lattice))
+        whole = read_on(lattice)
         most_seen = max(most_seen, len(whole.sure))
         if attempt := _attempt(whole, seen, settings):
             if best is None or attempt.improves_on(best):
@@ -128,7 +133,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     if best is None or best.doubts or (best.extent.is_ample and len(best.extent.paths) > LAST_ARROWS):
         return best
     # On too coarse a lattice, small bends and close neighbours go unseen.
-    finer = on_its_own_lattice(read_cells(picture, best.extent.cells.lattice.divided(2)))
+    finer = read_on(best.extent.cells.lattice.divided(2))
     gained = len(finer.sure) - len(best.extent.paths)
     if gained > 0 or _bends(finer) > _bends(best.extent):
         return _attempt(finer, seen, settings) if gained >= 0 else None

@@ -24,10 +24,12 @@ def chance_of_a_bar(edge: Edge, beyond: int) -> float:
 
 def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
     """To the network, a bar that begins right at a line of single cells looks like a card's edge."""
-    span = edge.span
-    if edge.whole.is_of_single_cells and (_is_dragged_down(edge, edges[0]) or _has_stumps(edge)):
+    if not edge.whole.is_of_single_cells:
+        return False
+    if _is_dragged_down(edge, edges[0]) or _has_stumps(edge):
         return True
-    if not edge.whole.is_of_single_cells or edge.depth < 1.5 or span.stop - span.start < 3:
+    span = edge.span
+    if edge.depth < 1.5 or span.stop - span.start < 3:
         return False
     beyond = edge.whole.cells.foreign.take(edge.line + edge.outward, 1 - edge.axis)
     # Buttons often lie next to a whole board, but one that runs off another side is zoomed in.
@@ -43,7 +45,7 @@ def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
 
 def _is_dragged_down(edge: Edge, top: Edge) -> bool:
     """Games seldom deal a board that leaves the upper screen empty and reaches down to its buttons."""
-    whole, height = edge.whole, top.depth + edge.line - top.line + edge.depth
+    whole, height = edge.whole, edge.whole.cells.picture.height / edge.whole.cells.lattice.pitch[1]
     if edge.side != "S" or len(whole.paths) < FEW_ARROWS or top.depth < LOWEST_TOP * height:
         return False
     is_at_the_buttons = whole.foreign[edge.line + 1 : edge.line + 3, edge.span].any()
