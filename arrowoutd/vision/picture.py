@@ -15,15 +15,15 @@ class Picture:
         self.pixels = pixels
         self.height: int = pixels.shape[0]
         self.width: int = pixels.shape[1]
-        self._halvings = [pixels]
+        self._halvings = {0: pixels}  # by number, as two threads may ask at once
 
     def halved(self, times: int) -> Image:
         """The picture at 1/2**times of its size. Each halving is made once."""
-        while len(self._halvings) <= times:
-            last = self._halvings[-1]
+        if times not in self._halvings:
+            last = self.halved(times - 1)
             height, width = max(last.shape[0] // 2, 1), max(last.shape[1] // 2, 1)
             even = last[: 2 * height, : 2 * width]
-            self._halvings.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+            self._halvings[times] = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
         return self._halvings[times]
 
     def within(self, side: int) -> tuple[Image, int]:

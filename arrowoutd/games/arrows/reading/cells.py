@@ -1,7 +1,10 @@
 """Runs the cell network over a picture on a lattice."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, pairwise
 from pathlib import Path
 
 import cv2
@@ -10,6 +13,7 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import STEP, Side
 from arrowoutd.schema import Cell, Point
+from arrowoutd.vision.cores import side_by_side
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import infer, softmax
 from arrowoutd.vision.picture import Array, Image, Picture
@@ -22,8 +26,8 @@ CONTEXT = 3
 """How many cells away the network still looks."""
 MOST_DRIFT = 0.09
 """A lattice that is off by more of a pitch than this, anywhere on the board, is corrected."""
-STRIP_CELLS = 6000
-"""The network's memory grows with its input, so larger areas go through in strips."""
+STRIP_CELLS, LEAST_STRIP = 4000, 9
+"""An area goes through the network in strips, to share it among cores and to bound the memory."""
 
 _BLANK = np.full(ch.CELL_CHANNELS, -12, np.float32)
 _BLANK[[ch.EMPTY, ch.OFFSET.start, ch.OFFSET.start + 1]] = 0
@@ -82,8 +86,7 @@ class Cells:
         return image[:: sum(STEP[side])]
 
     def close_up(self, cell: Point, pitch: int, side: int) -> Image:
-        x, y = self.lattice.pixels(cell).tolist()
-        return close_up(self.picture, Lattice((x, y), self.lattice.pitch), pitch, side)
+        return close_up(self.picture, self.lattice.from_cell(*cell), pitch, side)
 
     def colours(self, cells: Array) -> Array:
         """The picture's colour at the centres of some cells."""
@@ -93,8 +96,9 @@ class Cells:
 
     def contrast(self, cells: list[Cell]) -> float:
         """The median range of levels within those cells."""
-        crops = [self.pixels((x, y, x + 1, y + 1)) for x, y in cells]
-        return float(np.median([np.ptp(crop, axis=(0, 1)).max() for crop in crops]))
+        crops = np.array([self.pixels((x, y, x + 1, y + 1)) for x, y in cells])
+        planes = crops.reshape(len(cells), -1, 3).swapaxes(1, 2).copy()  # numpy is slow across short rows
+        return float(np.median(np.ptp(planes, axis=2).max(axis=1)))
 
     def relabelled(self, cells: list[Cell], kind: int) -> Cells:
         """With those cells surely of that kind."""
@@ -133,13 +137,11 @@ class Cells:
         """The marked cells read again, as the mean of four turned and mirrored views."""
         logits = self.logits.copy()
         surroundings = cv2.dilate(wanted.astype(np.uint8), np.ones((2 * CONTEXT + 1,) * 2, np.uint8))
-        for box in _boxes(surroundings):
-            window = (slice(box[1], box[3]), slice(box[0], box[2]))
-            views = np.mean([_read(self.picture, self.lattice, box, view) for view in range(VIEWS)], axis=0)
-            # An arrow's cell has a head or a link. What has neither is at most a neighbour's long tip.
-            support = np.maximum(views[..., ch.LINKS].max(axis=2), views[..., ch.HEAD])
-            views[..., ch.ARROW] += np.minimum(support + 1, 0)
-            logits[window][wanted[window]] = views[wanted[window]]
+        views = _read_boxes(self.picture, self.lattice, _boxes(surroundings), wanted.shape, VIEWS)[wanted]
+        # An arrow's cell has a head or a link. What has neither is at most a neighbour's long tip.
+        support = np.maximum(views[:, ch.LINKS].max(axis=1), views[:, ch.HEAD])
+        views[:, ch.ARROW] += np.minimum(support + 1, 0)
+        logits[wanted] = views
         return replace(self, logits=logits)
 
 
@@ -156,17 +158,15 @@ def probe(picture: Picture, lattice: Lattice, centre: Point) -> Cells:
 
 
 def read_window(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Cells:
-    return Cells(picture, lattice, _read(picture, lattice, (0, 0, columns, rows)))
+    return Cells(picture, lattice, _read_boxes(picture, lattice, [(0, 0, columns, rows)], (rows, columns)))
 
 
 def read_cells(picture: Picture, lattice: Lattice) -> Cells:
     """Every cell of the picture and a rim beyond it, so that no island of the board is missed."""
     lattice = lattice.from_cell(*np.floor(lattice.cells((0, 0)) - 0.3))
     columns, rows = (np.ceil(lattice.cells((picture.width, picture.height)) + 0.3) + 1).astype(int).tolist()
-    logits = np.tile(_BLANK, (rows, columns, 1))
-    for left, top, right, bottom in _boxes(_busy(picture, lattice, columns, rows)):
-        logits[top:bottom, left:right] = _read(picture, lattice, (left, top, right, bottom))
-    return Cells(picture, lattice, logits)
+    boxes = _boxes(_busy(picture, lattice, columns, rows))
+    return Cells(picture, lattice, _read_boxes(picture, lattice, boxes, (rows, columns)))
 
 
 def _busy(picture: Picture, lattice: Lattice, columns: int, rows: int) -> Array:
@@ -205,16 +205,33 @@ def _resampled(picture: Picture, lattice: Lattice, box: Box) -> Image:
     )
 
 
-def _read(picture: Picture, lattice: Lattice, box: Box, view: int = 0) -> Array:
+def _strips(box: Box) -> Iterator[tuple[Box, slice]]:
+    """Overlapping parts of the box, each with the rows that are read in it. Any machine gets the same."""
     left, top, right, bottom = box
-    height, strips = max(STRIP_CELLS // (right - left), 4 * CONTEXT), []
-    for start in range(top, bottom, height):
-        above, below = max(start - CONTEXT, top), min(start + height + CONTEXT, bottom)
-        logits = seen_as(
-            ch.CELLS_MODEL, _resampled(picture, lattice, (left, above, right, below))[None], view
-        )[0]
-        strips.append(logits[start - above :][:height])
-    return np.concatenate(strips)
+    count = 2 * math.ceil((right - left) * (bottom - top) / STRIP_CELLS / 2)
+    count = max(1, min(count, (bottom - top) // LEAST_STRIP))
+    for start, stop in pairwise(np.linspace(top, bottom, count + 1).astype(int).tolist()):
+        yield (left, max(start - CONTEXT, top), right, min(stop + CONTEXT, bottom)), slice(start, stop)
+
+
+def _read_boxes(
+    picture: Picture, lattice: Lattice, boxes: list[Box], shape: tuple[int, ...], views: int = 1
+) -> Array:
+    """The mean logits of so many views. Outside the boxes they are blank."""
+    logits = np.tile(_BLANK, (*shape, 1))
+
+    def read(strip: tuple[Box, slice]) -> None:
+        (left, top, right, _), rows = strip
+        image = _resampled(picture, lattice, strip[0])[None]
+        answers = side_by_side(partial(seen_as, ch.CELLS_MODEL, image), range(views))
+        logits[rows, left:right] = np.mean(answers, axis=0)[0, rows.start - top : rows.stop - top]
+
+    side_by_side(read, sorted(chain(*map(_strips, boxes)), key=lambda strip: -_area(strip[0])))
+    return logits
+
+
+def _area(box: Box) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def seen_as(model: Path, images: Array, view: int) -> Array:

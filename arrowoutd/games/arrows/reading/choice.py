@@ -11,15 +11,13 @@ from arrowoutd.games.arrows.reading.cells import MOST_DRIFT, PROBE, probe
 from arrowoutd.games.arrows.reading.close import head_chances, look_closely
 from arrowoutd.games.arrows.reading.extent import CLEAR, FEW_ARROWS, LAST_ARROWS, grown, in_toolbars
 from arrowoutd.games.arrows.reading.ruling import FAINT, PLAIN, ruling_around
-from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Y
+from arrowoutd.games.arrows.reading.scout import CROWD, PITCH, WEIGHT, Y
 from arrowoutd.schema import Point
 from arrowoutd.vision.lattice import Lattice, lattices_through
 from arrowoutd.vision.picture import Array, Picture
 
 ALIKE = 0.35
 """Nodes whose pitches differ by less than this, as a logarithm, may be of one board."""
-CROWD = 30.0
-"""Text and icons seldom put this weight of nodes on one lattice. A clear node weighs 1."""
 FAINTEST = 0.3
 FEW_NODES = 30
 MOST_CHECKED = 40

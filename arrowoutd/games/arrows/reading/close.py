@@ -1,12 +1,15 @@
 """A second opinion on the least certain cells, from a network that sees each one close up."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import batched
 
 import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells, close_up, seen_as
+from arrowoutd.vision.cores import CORES, side_by_side
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import lead, sigmoid, softmax
 from arrowoutd.vision.picture import Array, Picture
@@ -16,7 +19,7 @@ HINT = -4.5
 WEAK_LINK = 3.0
 ALWAYS = 48
 """This many ends get a close look however certain they seem; the least certain go first."""
-BATCH = 64
+LEAST_BATCH, BATCH = 4, 32
 MANY, MOST_ENLARGED = 100, 150
 """Past these counts of cells, fewer views and no enlargements keep the time within a second."""
 SURPRISE = 1.5
@@ -123,10 +126,10 @@ def _certainty(logits: Array) -> Array:
 
 def _ask(picture: Picture, lattices: list[Lattice], views: int) -> Array:
     """The mean answer for the cell at each lattice's origin."""
-    answers = []
-    for first in range(0, len(lattices), BATCH):
-        batch = np.stack(
-            [close_up(picture, at, ch.CLOSE_PITCH, ch.CLOSE_PIXELS) for at in lattices[first:][:BATCH]]
-        )
-        answers.append(np.mean([seen_as(ch.CLOSE_MODEL, batch, view) for view in range(views)], axis=0))
-    return np.concatenate(answers)[:, 0, 0]
+
+    def answer(batch: Iterable[Lattice]) -> Array:
+        images = np.stack([close_up(picture, at, ch.CLOSE_PITCH, ch.CLOSE_PIXELS) for at in batch])
+        return np.asarray(np.mean([seen_as(ch.CLOSE_MODEL, images, view) for view in range(views)], axis=0))
+
+    size = min(max(-(-len(lattices) // CORES), LEAST_BATCH // views), BATCH)
+    return np.concatenate(side_by_side(answer, batched(lattices, size, strict=False)))[:, 0, 0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -121,7 +122,7 @@ class Extent:
 def mask_of(paths: list[Path], shape: tuple[int, ...]) -> Array:
     mask = np.zeros(shape, np.uint8)
     if paths:
-        x, y = np.array([cell for path in paths for cell in path.cells]).T
+        x, y = np.fromiter(chain(*(cell for path in paths for cell in path.cells)), int).reshape(-1, 2).T
         mask[y, x] = 1
     return mask
 

@@ -9,12 +9,15 @@ import numpy as np
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.schema import Cell, Point
+from arrowoutd.vision.cores import side_by_side
 from arrowoutd.vision.picture import Array, Image
 
 SIZE, MIDDLE, CORE = 20, 12, 8
 PLAY = 1
 """How many of those pixels a cell may lie off the lattice."""
 MOST_KNOWN = 32
+WINDOWS_AT_ONCE = 500
+"""So many stay in the processor's cache."""
 TURNED = np.array([[(sign * d - 2 * turns) % 8 for d in range(8)] for sign in (1, -1) for turns in range(4)])
 """What each of the eight turns and mirrorings makes of each direction."""
 
@@ -42,24 +45,23 @@ def unlikeness(
 
     A `size` below SIZE compares only the cells' middles. With `slant`, the asked are turned by 45 degrees.
     """
-    shifts = np.lib.stride_tricks.sliding_window_view(
-        _edges(cells, asked, size + 2 * play, slant), (size, size), (1, 2)
-    )
-    products = _unit(shifts) @ _unit(all_ways(_edges(cells, known, size))).T
-    return np.asarray(1 - products.reshape(len(asked), -1, 8, len(known)).max(axis=1))
+    return _compared(_edges(cells, asked, size + 2 * play, slant), _edges(cells, known, size))
 
 
 def unlikeness_of_heads(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
     """As `unlikeness`, but the middles alone may match: a hinted arrow has a ring around it."""
-    whole, middle, core = (unlikeness(cells, asked, known, play, size) for size in (SIZE, MIDDLE, CORE))
+    both = (_edges(cells, asked, SIZE + 2 * play), _edges(cells, known, SIZE))
+    whole, middle, core = (
+        _compared(*(_trimmed(edges, size) for edges in both)) for size in (SIZE, MIDDLE, CORE)
+    )
     # So few pixels match by chance, too, so they must match far better.
     return np.asarray(np.min([whole, middle, 0.02 + 3 * core], axis=0))
 
 
 def least_unlikeness(cells: Cells, asked: Sequence[Point], known: list[Cell], play: int = PLAY) -> Array:
     """For each asked cell, to the likest known one, in any of the eight directions."""
-    both = [unlikeness(cells, asked, known, play, slant=slant) for slant in (False, True)]
-    return np.asarray(np.min(both, axis=(0, 2, 3)))
+    both = np.concatenate([_edges(cells, asked, SIZE + 2 * play, slant) for slant in (False, True)])
+    return np.asarray(_compared(both, _edges(cells, known, SIZE)).reshape(2, len(asked), -1).min(axis=(0, 2)))
 
 
 def by_sort(paths: list[Path], most: int = MOST_KNOWN) -> list[Path]:
@@ -86,7 +88,29 @@ def _slanted(cells: Cells, place: Point, pitch: int, side: int) -> Image:
     return np.asarray(cv2.warpAffine(cells.close_up(place, pitch, 2 * side), turn, (side, side)))
 
 
-def _unit(patches: Array) -> Array:
-    rows = patches.reshape(-1, patches.shape[-1] ** 2)
-    rows = rows - rows.mean(axis=1, keepdims=True)
-    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None])
+def _trimmed(edges: Array, size: int) -> Array:
+    """Less the rim by which that size falls short of SIZE."""
+    kept = slice((SIZE - size) // 2, (size - SIZE) // 2 or None)
+    return edges[:, kept, kept]
+
+
+def _compared(asked: Array, known: Array) -> Array:
+    """One less the best correlation at any place in the asked, for each way of each known."""
+    size = known.shape[1]
+    known = known - known.mean(axis=(1, 2), keepdims=True)
+    known /= np.sqrt(np.square(known).sum(axis=(1, 2), keepdims=True) + 1)
+    models = all_ways(known).reshape(-1, size * size)
+
+    def best(some: Array) -> Array:
+        windows = np.lib.stride_tricks.sliding_window_view(some, (size, size), (1, 2)).reshape(
+            -1, size * size
+        )
+        # The models' means are 0, so those of the windows matter only to their lengths.
+        sums = windows @ np.ones(size * size, np.float32)
+        lengths = np.sqrt(np.vecdot(windows, windows) - sums**2 / size**2 + 1)
+        return np.asarray(
+            (windows @ models.T / lengths[:, None]).reshape(len(some), -1, 8, len(known)).max(axis=1)
+        )
+
+    step = max(1, WINDOWS_AT_ONCE // (asked.shape[1] - size + 1) ** 2)
+    return 1 - np.concatenate(side_by_side(best, np.split(asked, range(step, len(asked), step))))

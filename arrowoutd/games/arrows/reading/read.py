@@ -7,12 +7,11 @@ import numpy as np
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.board import Arrow, Board, Grid
 from arrowoutd.games.arrows.reading.attempts import Attempt, best_attempt
-from arrowoutd.games.arrows.reading.choice import CROWD
 from arrowoutd.games.arrows.reading.debug import paint_reading, paint_unread
 from arrowoutd.games.arrows.reading.doubt import RETAKE, Doubt
 from arrowoutd.games.arrows.reading.extent import Extent
 from arrowoutd.games.arrows.reading.recognise import is_worth_a_report
-from arrowoutd.games.arrows.reading.scout import WEIGHT, survey
+from arrowoutd.games.arrows.reading.scout import is_crowded, survey
 from arrowoutd.games.arrows.reading.walls import find_walls
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.games.arrows.solve import blocking_cycle
@@ -27,8 +26,7 @@ SAMPLE = ch.CELLS_MODEL.with_name("sample.png")
 
 def glance(picture: Picture) -> float:
     """Never 0: the last few arrows of a game look like any screen's icons until they are read."""
-    weights = survey(picture).nodes[:, WEIGHT]
-    return SURE if weights[weights > 0.7].sum() > 3 * CROWD else 0.65
+    return SURE if is_crowded(survey(picture).nodes) else 0.65
 
 
 def read(picture: Picture, settings: Settings) -> Reading[Board]:

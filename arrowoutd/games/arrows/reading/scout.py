@@ -7,6 +7,7 @@ import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.protocol import once_per_picture
+from arrowoutd.vision.cores import side_by_side
 from arrowoutd.vision.net import infer, sigmoid
 from arrowoutd.vision.picture import Array, Image, Picture
 
@@ -15,6 +16,8 @@ CLOSE_UP = 224
 """The side of the window in which a board too fine for the thumbnail is looked at again."""
 FRAME = 2 * ch.BLOCK
 """Put around the small thumbnails: the scout sees poorly with an edge close on both sides."""
+CROWD = 30.0
+"""Text and icons seldom put this weight of nodes on one lattice. A clear node weighs 1."""
 X, Y, WEIGHT, PITCH = range(4)
 
 
@@ -31,17 +34,18 @@ def survey(picture: Picture) -> Survey:
     first = 0
     while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
         first += 1
-    image = picture.halved(first)
-    nodes, fine, pitch = _look(image, first, (0, 0))
-    found = [nodes]
-    times = first + 1
+    image, times = picture.halved(first), first + 1
+    views = [(image, first, (0, 0))]
     while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
         framed = cv2.copyMakeBorder(picture.halved(times), FRAME, FRAME, FRAME, FRAME, cv2.BORDER_REPLICATE)
-        found.append(_look(framed, times, (-FRAME, -FRAME))[0])
+        views.append((framed, times, (-FRAME, -FRAME)))
         times += 1
+    looks = side_by_side(lambda view: _look(*view), views)
+    found, (_, fine, pitch) = [nodes for nodes, _, _ in looks], looks[0]
     corner = (0, 0)
     for times in reversed(range(first)):
-        if fine.max() < 0.08:
+        # Small print hints at a fine board. Beside a plain one, a hint is not worth a look.
+        if fine.max() < (0.9 if is_crowded(found[0]) else 0.08):
             break
         image = picture.halved(times)
         peak = np.array(cv2.minMaxLoc(cv2.GaussianBlur(fine, (0, 0), 2))[3])
@@ -54,6 +58,11 @@ def survey(picture: Picture) -> Survey:
     sure = fine > 0.9
     too_fine = sure.sum() >= 40 and _is_ruled(image, sure)
     return Survey(np.concatenate(found), float(np.median(pitch[sure])) if too_fine else None)
+
+
+def is_crowded(nodes: Array) -> bool:
+    """With more clear nodes than anything but an arrows board has."""
+    return bool(nodes[nodes[:, WEIGHT] > 0.7, WEIGHT].sum() > 3 * CROWD)
 
 
 def _is_ruled(image: Image, blocks: Array) -> bool:
