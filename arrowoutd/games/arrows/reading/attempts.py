@@ -24,6 +24,7 @@ from arrowoutd.games.arrows.reading.furniture import (
 from arrowoutd.games.arrows.reading.ink import Ink, find_ink
 from arrowoutd.games.arrows.reading.interface import find_extent
 from arrowoutd.games.arrows.reading.lessons import shaky_ends, with_lessons
+from arrowoutd.games.arrows.reading.paths import Path
 from arrowoutd.games.arrows.reading.recognise import is_a_board
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.reading.sweep import swept_lattices
@@ -134,8 +135,9 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
         return best
     # On too coarse a lattice, small bends and close neighbours go unseen.
     finer = read_on(best.extent.cells.lattice.divided(2))
-    gained = len(finer.sure) - len(best.extent.paths)
-    if gained > 0 or _bends(finer) > _bends(best.extent):
+    found = _short_of_the_cuts(finer, best.extent)
+    gained = len(found) - sum(path.headed for path in best.extent.paths)
+    if gained > 0 or _bends(found) > _bends(best.extent.sure):
         return _attempt(finer, seen, settings) if gained >= 0 else None
     if len(best.extent.paths) > LAST_ARROWS:
         return best
@@ -143,14 +145,21 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     return best if is_sure and len(best.extent.paths) >= most_seen else None
 
 
-def _bends(extent: Extent) -> int:
-    """In the sure arrows' bodies, and at their heads."""
+def _short_of_the_cuts(finer: Extent, extent: Extent) -> list[Path]:
+    """Its sure arrows, less those that the other reading hides too or leaves without a head."""
+    unknown = extent.hidden | (mask_of([p for p in extent.paths if not p.headed], extent.hidden.shape) > 0)
+    places = (extent.cells.nearest(finer.cells.lattice.pixels(np.array(path.cells))) for path in finer.sure)
+    return [path for path, (x, y) in zip(finer.sure, places, strict=True) if not unknown[y, x].any()]
+
+
+def _bends(arrows: list[Path]) -> int:
+    """In their bodies, and at their heads."""
     bends = (
         a[0] != c[0] and a[1] != c[1]
-        for path in extent.sure
+        for path in arrows
         for a, c in zip(path.cells, path.cells[2:], strict=False)
     )
-    return sum(bends) + sum(path.sort > 0 for path in extent.sure)
+    return sum(bends) + sum(path.sort > 0 for path in arrows)
 
 
 def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
@@ -206,7 +215,7 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
             and (earlier.extent.foreign & earlier.extent.within()).any()
         ):
             return False
-        if any(at(extent.foreign, doubt.spots).any() for doubt in earlier.doubts):
+        if any(at(extent.foreign & extent.playfield, doubt.spots).any() for doubt in earlier.doubts):
             return False
     return gained >= 0 and bool(at(grown(extent.taken, 1), earlier.extent.taken).all())
 

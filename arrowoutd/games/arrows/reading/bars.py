@@ -76,15 +76,22 @@ def meets_a_panel(edge: Edge, edges: Sequence[Edge]) -> bool:
     beyond = (whole.foreign & whole.playfield)[edge.line :: edge.outward][1:6, edge.span]
     if beyond.sum() < 2 or not ((edge.borders > 0.15) & (edge.borders < 1.3)).any():
         return False
-    return _has_its_own_colour(edge, [other for other in edges if other is not edge], 1.5)
+    others = [other for other in edges if other is not edge]
+    # Games leave a gap before a caption's panel, so one that touches the cells needs less of a colour.
+    touches = ((edge.borders > 0.15) & (edge.borders < 0.55)).any()
+    return _has_its_own_colour(edge, others, 1.5) or bool(
+        touches and _has_its_own_colour(edge, others, least=FLAT / 2)
+    )
 
 
-def _has_its_own_colour(edge: Edge, others: Sequence[Edge], beyond: float = 0.75) -> bool:
+def _has_its_own_colour(
+    edge: Edge, others: Sequence[Edge], beyond: float = 0.75, least: float = UNLIKE / 2
+) -> bool:
     """A card's surroundings would show on another side too, and bare ground between the cells."""
     between = np.median(edge.strip[0, :: ch.CELL_PIXELS], axis=0)
     around = np.vstack([between, *(other.colours for other in others)])
     own = edge.colours[round((beyond - 0.75) * ch.CELL_PIXELS) :][: ch.CELL_PIXELS // 2, None]
-    return bool(np.linalg.norm(around - own, axis=2).min() > UNLIKE / 2)
+    return bool(np.linalg.norm(around - own, axis=2).min() > least)
 
 
 def _has_its_own_border(edge: Edge, own: Array, others: Sequence[Edge]) -> bool:

@@ -15,7 +15,7 @@ from arrowoutd.vision.net import lead, sigmoid, softmax
 from arrowoutd.vision.picture import Array, Picture
 
 CERTAIN = 7.0
-HINT = -4.5
+HINT = -7.0
 WEAK_LINK = 3.0
 ALWAYS = 48
 """This many ends get a close look however certain they seem; the least certain go first."""
@@ -119,7 +119,7 @@ def _second_link(logits: Array) -> Array:
 
 def _certainty(logits: Array) -> Array:
     kinds, head = logits[:, ch.KIND], logits[:, ch.HEAD]
-    of_head = np.where(head > 0, np.minimum(head, lead(logits[:, ch.DIRECTION])), -1.5 * head)
+    of_head = np.where(head > 0, np.minimum(head, lead(logits[:, ch.DIRECTION])), -head)
     of_kind = np.where(kinds.argmax(axis=1) == ch.ARROW, 1.5 * lead(kinds), 0)
     return np.asarray(np.min([of_head, of_kind, 2 * np.abs(_second_link(logits))], axis=0))
 

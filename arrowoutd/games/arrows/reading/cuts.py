@@ -26,6 +26,8 @@ NEAR_EDGE = 1.3
 """Within this many pitches it is the screen that cuts a board, and not a bar."""
 BAR_REACH = 2
 UNCLEAR = 4.5
+CENTRED = 0.17
+"""The most pitches by which the room on a centred board's two sides differs."""
 OFF_CENTRE = 6.0
 """With this many pitches more room on the far side, the board was dragged or the picture cropped."""
 CARD_IN_SIGHT = 3.0
@@ -120,6 +122,8 @@ class _Edge(Edge):
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
         if has_slivers(self) and (self.depth < 1.5 or chance_of_a_bar(self, 1) > HINT_OF_A_BAR / 4):
             return self.line + self.outward
+        if self.axis == 0 and abs(edges[SIDES.index(self.side) - 2].depth - self.depth) < CENTRED:
+            return None
         # A bar across snakes would also have cut some.
         least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
         near = range(min(BAR_REACH, int(self.depth)) + 1)
@@ -229,5 +233,5 @@ class _Edge(Edge):
         if opposite.depth < CARD_IN_SIGHT and (margin := opposite.borders.max(initial=0)) > LEAST_MARGIN:
             cleared &= opposite.depth - margin < self.depth
         picture = self.whole.cells.picture
-        centred = (abs(lopsided) < 0.17 or cleared) and picture.height < TALLEST_SCREEN * picture.width
+        centred = (abs(lopsided) < CENTRED or cleared) and picture.height < TALLEST_SCREEN * picture.width
         return not (self.depth > 0.25 and (unlikely or centred))

@@ -83,11 +83,16 @@ def _outlines(everything: Extent) -> list[Path]:
 def _card_border(everything: Extent, core: Extent) -> list[Path]:
     """A line next to the board that is the same all along one side is no arrow: it has no ends."""
     rim, (left, top, right, bottom) = core.within(1) & ~core.within(), core.box
-    # One that leaves the screen may have its head there.
-    rim &= ~grown((core.cells.depths <= 1) & core.cells.unexplained, 1)
     unclear = [path for path in everything.paths if path.margin < 4 and all(rim[y, x] for x, y in path.cells)]
     if not unclear or min(right - left, bottom - top) < 3:
         return []
+    # One that leaves the screen may have its head there, unless no arrow has its colour.
+    at_the_edge = grown((core.cells.depths <= 1) & core.cells.unexplained, 1)
+    unclear = [
+        path
+        for path, gap in zip(unclear, colour_gaps(core.cells, unclear, core.paths), strict=True)
+        if gap > UNLIKE or not any(at_the_edge[y, x] for x, y in path.cells)
+    ]
     border = np.zeros_like(rim)
     lines = (border[:top], border[:, right:], border[bottom:], border[:, :left])
     for side, line in zip(SIDES, lines, strict=True):

@@ -30,6 +30,8 @@ from arrowoutd.games.arrows.reading.likeness import (
 )
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
+from arrowoutd.schema import Cell
+from arrowoutd.vision.picture import Array
 
 MOST_STRAYS = 12
 MOST_COMPARED = 40
@@ -121,9 +123,15 @@ def overlooked_twins(extent: Extent) -> Doubt:
     faint = extent.within() & (extent.taken == 0) & (cells.arrow > 2e-4) & extent.is_of_single_cells
     if asked := np.argwhere(faint)[:MOST_COMPARED, ::-1].tolist():
         # An empty slot has the tiles' outline, so the middle must match too.
-        heads = [path.cells[0] for path in by_sort(extent.clear)]
-        unlike = np.mean([unlikeness(cells, asked, heads, size=size) for size in (SIZE, MIDDLE)], axis=0)
-        spots[*np.array(asked).T[::-1]] |= unlike.min(axis=(1, 2)) < 0.13
+        def likest(known: list[Cell]) -> Array:
+            both = [unlikeness(cells, asked, known, size=size) for size in (SIZE, MIDDLE)]
+            return np.asarray(np.mean(both, axis=0).min(axis=(1, 2)))
+
+        unlike = likest([path.cells[0] for path in by_sort(extent.clear)])
+        slots = np.argwhere(extent.within() & ~faint & ~cells.unexplained)[:, ::-1].tolist()
+        # A dot is much like a tiny glyph, but far more like the other dots.
+        most = np.minimum(0.13, 3 * likest(spread(slots))) if slots and unlike.min() < 0.13 else 0.13
+        spots[*np.array(asked).T[::-1]] |= unlike < most
     return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
 
 
