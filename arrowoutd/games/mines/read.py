@@ -86,6 +86,9 @@ def _tiles(picture: Picture, found: Found, min_confidence: float) -> Array | Non
         # An arrow's head and tail may pass for a mine and a digit. A lost game shows more.
         if (tiles == MINE).any() and np.count_nonzero(tiles != COVERED) < 3:
             return None
+        # The last arrow on a board of slots may pass for a first click's digit.
+        if np.count_nonzero(tiles != COVERED) == 1 and not _has_a_total(picture, found, tiles):
+            return None
         # Nobody opens so many cells and finds only one digit, without an opening among them.
         numbers = tiles[is_number(tiles)]
         if len(numbers) > FEW_NUMBERS and not np.ptp(numbers) and not (tiles == BLANK).any():
@@ -153,6 +156,11 @@ def _is_untouched(picture: Picture, found: Found, tiles: Array) -> bool:
     height, width = tiles.shape
     telling = width != height and tiles.size > 200 and standard_total(width, height) is not None
     return telling or read_displays(picture, found.board)[0] is not None
+
+
+def _has_a_total(picture: Picture, found: Found, tiles: Array) -> bool:
+    is_standard = standard_total(*tiles.shape[::-1]) is not None
+    return is_standard or read_displays(picture, found.board)[0] is not None
 
 
 def _mines_left(picture: Picture, found: Found, rows: list[str]) -> int | None:

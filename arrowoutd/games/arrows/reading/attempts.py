@@ -97,6 +97,7 @@ class Attempt:
                 or len(self.extent.sure) > len(earlier.extent.paths)
                 or (earlier.may_be_too_coarse and self.singles < earlier.singles and self.ease > earlier.ease)
                 or (earlier.is_strained and self.ease > earlier.ease + EASIER)
+                or (earlier.is_strained and self.extent.least_margin > earlier.extent.least_margin + EASIER)
             )
         elif earlier.is_in_pieces:
             is_better = not self.is_in_pieces
@@ -107,7 +108,7 @@ class Attempt:
 
 def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt | None:
     best: Attempt | None = None
-    most_seen = 0
+    readings: list[Extent] = []
 
     @cache  # half the pitch may be asked for twice
     def read_on(lattice: Lattice) -> Extent:
@@ -124,9 +125,8 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
             yield from map(best.extent.cells.lattice.divided, (2, 3))
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
-        whole = read_on(lattice)
-        most_seen = max(most_seen, len(whole.sure))
-        if attempt := _attempt(whole, seen, settings):
+        readings.append(read_on(lattice))
+        if attempt := _attempt(readings[-1], seen, settings):
             if best is None or attempt.improves_on(best):
                 best = attempt
             if best.ends_the_search:
@@ -142,14 +142,15 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
     if len(best.extent.paths) > LAST_ARROWS:
         return best
     is_sure = best.extent.least_margin > SECOND_LOOK
+    most_seen = max(len(_short_of_the_cuts(reading, best.extent)) for reading in readings)
     return best if is_sure and len(best.extent.paths) >= most_seen else None
 
 
-def _short_of_the_cuts(finer: Extent, extent: Extent) -> list[Path]:
-    """Its sure arrows, less those that the other reading hides too or leaves without a head."""
+def _short_of_the_cuts(other: Extent, extent: Extent) -> list[Path]:
+    """The other reading's sure arrows, less those that this one hides or leaves without a head."""
     unknown = extent.hidden | (mask_of([p for p in extent.paths if not p.headed], extent.hidden.shape) > 0)
-    places = (extent.cells.nearest(finer.cells.lattice.pixels(np.array(path.cells))) for path in finer.sure)
-    return [path for path, (x, y) in zip(finer.sure, places, strict=True) if not unknown[y, x].any()]
+    places = (extent.cells.nearest(other.cells.lattice.pixels(np.array(path.cells))) for path in other.sure)
+    return [path for path, (x, y) in zip(other.sure, places, strict=True) if not unknown[y, x].any()]
 
 
 def _bends(arrows: list[Path]) -> int:
@@ -206,6 +207,10 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
     gained = len(extent.clear) - len(earlier.extent.clear)
     # At half the pitch, snakes are the same, but one in flight seems at rest, and a deflector an arrow.
     if finer > 1.5 and len(earlier.extent.sure) >= max(FEW_ARROWS, 2 * gained):
+        return False
+    # There, too, a face's pointer passes for an arrow, and a long body for a border. But less easily.
+    is_plain = earlier.extent.is_ample and not earlier.doubts
+    if finer > 1.5 and attempt.ease < earlier.ease - EASIER and (is_plain or not gained):
         return False
     if not gained and not earlier.is_in_pieces:
         # On much the same lattice, a cover can vanish only by chance.

@@ -82,12 +82,16 @@ class Extent:
         return bool(self.taken.sum() == len(self.paths))
 
     @cached_property
-    def is_full(self) -> bool:
-        return bool(self.taken[self.within()].mean() >= FULL)
+    def filled(self) -> float:
+        return float(self.taken[self.within()].mean())
 
-    @cached_property
+    @property
+    def is_full(self) -> bool:
+        return self.filled >= FULL
+
+    @property
     def is_sparse(self) -> bool:
-        return bool(self.taken[self.within()].mean() < SPARSE)
+        return self.filled < SPARSE
 
     @cached_property
     def ruling(self) -> Ruling:
