@@ -23,7 +23,10 @@ def side_by_side[T, R](work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
     if CORES == 1 or len(parts) < 2:
         return list(map(work, parts))
     # The helpers start from the end. The caller starts from the front, and takes what they have not begun.
-    shared = [_helpers().submit(work, part) for part in parts[:0:-1]][::-1]
+    try:
+        shared = [_helpers().submit(work, part) for part in parts[:0:-1]][::-1]
+    except RuntimeError:  # a pool takes no work once the program's main thread has ended
+        return list(map(work, parts))
     own = [work(parts[0])]
     for part, future in zip(parts[1:], shared, strict=True):
         own.append(work(part) if future.cancel() else future.result())

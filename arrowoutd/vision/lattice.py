@@ -52,9 +52,7 @@ class Lattice:
         Each centre has one weight, or one for x and one for y.
         """
         weights = np.broadcast_to(weights.reshape(len(cells), -1), cells.shape)
-        mean_cell, mean_pixel = (
-            np.vecdot(points, weights / weights.sum(axis=0), axis=0) for points in (cells, pixels)
-        )
+        mean_cell, mean_pixel = (np.average(points, 0, weights) for points in (cells, pixels))
         spread = (weights * (cells - mean_cell) ** 2).sum(axis=0)
         slope = (weights * (cells - mean_cell) * (pixels - mean_pixel)).sum(axis=0)
         squareness, inertia = 6.0, 0.05

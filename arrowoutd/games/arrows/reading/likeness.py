@@ -113,4 +113,5 @@ def _compared(asked: Array, known: Array) -> Array:
         )
 
     step = max(1, WINDOWS_AT_ONCE // (asked.shape[1] - size + 1) ** 2)
-    return 1 - np.concatenate(side_by_side(best, np.split(asked, range(step, len(asked), step))))
+    batches = np.split(asked, range(step, len(asked), step))
+    return np.asarray(1 - np.concatenate(side_by_side(best, batches)))

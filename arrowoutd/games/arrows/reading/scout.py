@@ -16,6 +16,8 @@ CLOSE_UP = 224
 """The side of the window in which a board too fine for the thumbnail is looked at again."""
 FRAME = 2 * ch.BLOCK
 """Put around the small thumbnails: the scout sees poorly with an edge close on both sides."""
+CONTEXT = 6
+"""How many blocks away the scout still looks."""
 CROWD = 30.0
 """Text and icons seldom put this weight of nodes on one lattice. A clear node weighs 1."""
 X, Y, WEIGHT, PITCH = range(4)
@@ -34,18 +36,14 @@ def survey(picture: Picture) -> Survey:
     first = 0
     while picture.width * picture.height >> 2 * first > THUMBNAIL_PIXELS:
         first += 1
-    image, times = picture.halved(first), first + 1
-    views = [(image, first, (0, 0))]
-    while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
-        framed = cv2.copyMakeBorder(picture.halved(times), FRAME, FRAME, FRAME, FRAME, cv2.BORDER_REPLICATE)
-        views.append((framed, times, (-FRAME, -FRAME)))
-        times += 1
-    looks = side_by_side(lambda view: _look(*view), views)
-    found, (_, fine, pitch) = [nodes for nodes, _, _ in looks], looks[0]
+    image = picture.halved(first)
+    nodes, fine, pitch = _look(image, first, (0, 0))
+    # Small print hints at a fine board, and a title at a coarse one. Beside a plain one, neither counts.
+    is_plain = is_crowded(nodes)
+    found = [nodes] if is_plain else [nodes, *_coarser_nodes(picture, first)]
     corner = (0, 0)
     for times in reversed(range(first)):
-        # Small print hints at a fine board. Beside a plain one, a hint is not worth a look.
-        if fine.max() < (0.9 if is_crowded(found[0]) else 0.08):
+        if fine.max() < (0.9 if is_plain else 0.08):
             break
         image = picture.halved(times)
         peak = np.array(cv2.minMaxLoc(cv2.GaussianBlur(fine, (0, 0), 2))[3])
@@ -58,6 +56,15 @@ def survey(picture: Picture) -> Survey:
     sure = fine > 0.9
     too_fine = sure.sum() >= 40 and _is_ruled(image, sure)
     return Survey(np.concatenate(found), float(np.median(pitch[sure])) if too_fine else None)
+
+
+def _coarser_nodes(picture: Picture, first: int) -> list[Array]:
+    views, times = [], first + 1
+    while min(picture.width, picture.height) >> times >= 2 * ch.BLOCK:
+        framed = cv2.copyMakeBorder(picture.halved(times), FRAME, FRAME, FRAME, FRAME, cv2.BORDER_REPLICATE)
+        views.append((framed, times, (-FRAME, -FRAME)))
+        times += 1
+    return side_by_side(lambda view: _look(*view)[0], views)
 
 
 def is_crowded(nodes: Array) -> bool:
@@ -79,12 +86,24 @@ def _is_ruled(image: Image, blocks: Array) -> bool:
     return True
 
 
+def _in_halves(image: Image) -> Array:
+    """The scout's answer. A long picture goes through it as two parts that overlap."""
+    axis = int(image.shape[1] > image.shape[0])
+    half = image.shape[axis] // ch.BLOCK // 2
+    if half < 4 * CONTEXT:
+        return np.asarray(infer(ch.SCOUT_MODEL, image[None])[0])
+    parts = [np.split(image, [(half + way * CONTEXT) * ch.BLOCK], axis)[way < 0] for way in (1, -1)]
+    one, other = side_by_side(lambda part: infer(ch.SCOUT_MODEL, part[None])[0], parts)
+    kept = np.split(one, [half], axis + 1)[0], np.split(other, [CONTEXT], axis + 1)[1]
+    return np.concatenate(kept, axis + 1)
+
+
 def _look(image: Image, times: int, corner: tuple[int, int]) -> tuple[Array, Array, Array]:
     """The nodes, and for each block the chance of a board too fine to show any, and its pitch."""
     image = cv2.copyMakeBorder(
         image, 0, -image.shape[0] % ch.BLOCK, 0, -image.shape[1] % ch.BLOCK, cv2.BORDER_REPLICATE
     )
-    out = infer(ch.SCOUT_MODEL, image[None])[0]
+    out = _in_halves(image)
     on_board, pitch = sigmoid(out[ch.ON_BOARD]), np.exp(np.clip(out[ch.LOG_PITCH], 0, 4))
     each, (rows, columns) = ch.BLOCK // ch.NODE_STRIDE, on_board.shape
     heat = sigmoid(

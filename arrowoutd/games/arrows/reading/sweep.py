@@ -8,9 +8,9 @@ from arrowoutd.games.arrows import channels as ch
 from arrowoutd.games.arrows.reading.cells import Cells, read_window
 from arrowoutd.games.arrows.reading.extent import Extent
 from arrowoutd.games.arrows.reading.fit import unease_of
+from arrowoutd.vision.cores import side_by_side
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.net import sigmoid
-from arrowoutd.vision.picture import Array
 
 FINEST, COARSEST = 0.3, 2.2
 """Of the pitch that was read."""
@@ -30,22 +30,20 @@ def swept_lattices(extent: Extent) -> Iterator[Lattice]:
     x, y = max(extent.clear, key=lambda path: path.margin).cells[0]
     anchor = cells.lattice.pixels(np.add((x, y), cells.logits[y, x, ch.OFFSET]))
     corners = cells.lattice.pixels(np.array([things.min(axis=0) - 0.5, things.max(axis=0) + 0.5]))
-    pitch, budget, tried = COARSEST * cells.lattice.mean_pitch, MOST_CELLS, []
+    pitch, budget, windows = COARSEST * cells.lattice.mean_pitch, MOST_CELLS, []
     while pitch > FINEST * cells.lattice.mean_pitch and budget > 0:
-        window = _window(cells, anchor, pitch, corners)
-        # The head's centre shows better at the right pitch.
-        lattice, _ = window.better_lattice()
-        heads = float((window.arrow * sigmoid(window.logits[..., ch.HEAD])).sum())
-        tried.append((heads, unease_of(window), lattice))
-        budget -= window.arrow.size
+        lattice = Lattice(tuple(anchor.tolist()), (pitch, pitch))
+        first, last = lattice.cells(corners).round().astype(int)
+        columns, rows = (last - first + 3).tolist()
+        windows.append((lattice.from_cell(*(first - 1)), columns, rows))
+        budget -= columns * rows
         pitch /= 1 + min(0.08, STRIDE * pitch / np.abs(corners - anchor).max())
-    heads, unease, lattice = max(tried, key=lambda trial: trial[0] - trial[1])
+    read = side_by_side(lambda window: read_window(cells.picture, *window), windows)
+    best = max(read, key=lambda window: _heads_in(window) - unease_of(window))
     # Of so many pitches, some false one will nearly fit.
-    if unease < MOST_UNEASE * heads:
-        yield lattice
+    if unease_of(best) < MOST_UNEASE * _heads_in(best):
+        yield best.better_lattice()[0]  # the head's centre shows better at the right pitch
 
 
-def _window(cells: Cells, anchor: Array, pitch: float, corners: Array) -> Cells:
-    lattice = Lattice(tuple(anchor.tolist()), (pitch, pitch))
-    first, last = lattice.cells(corners).round().astype(int)
-    return read_window(cells.picture, lattice.from_cell(*(first - 1)), *(last - first + 3).tolist())
+def _heads_in(cells: Cells) -> float:
+    return float((cells.arrow * sigmoid(cells.logits[..., ch.HEAD])).sum())

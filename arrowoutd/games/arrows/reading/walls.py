@@ -21,7 +21,8 @@ def find_walls(extent: Extent) -> Array:
     if not (walls & extent.rays).any():
         return np.asarray(walls)
     y, x = np.nonzero(walls)
-    middles = cells.tiles((0, 0, *walls.shape[::-1]))[..., MIDDLE, MIDDLE, :]
+    rows, columns = walls.shape
+    middles = cells.tiles((0, 0, columns, rows))[..., MIDDLE, MIDDLE, :]
     is_blank = np.ptp(np.percentile(middles[y, x], (10, 90), axis=(1, 2)), axis=0).max(axis=1) < 2 * FLAT
     may_be_none = is_blank | (cells.kinds[y, x, ch.EMPTY] > HINT_OF_A_SLOT)
     y, x = y[may_be_none], x[may_be_none]
