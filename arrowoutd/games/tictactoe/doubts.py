@@ -22,6 +22,8 @@ _MURKY, _CLIPPED, _BEYOND_DOUBT = 60, 245, 0.985
 _SURE_ON_GREY = 0.95
 _WHITE, _MOST_WHITE = 251, 0.8
 """Grain and compression leave a burnt-out area a little short of 255."""
+_PLAIN_RIM = 225
+"""Where one white disc has nothing darker than this, the next may not show at all."""
 _LEVEL = 0.01
 """Radians. A screenshot's rows slope less, and its cells may well be pure white."""
 _SURE_AMONG_DISCS, _SURE_AMONG_MARKS = 0.998, 0.993
@@ -175,16 +177,8 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
             f"{seen.confidence[unsure.argmax()]:.3f} (at least {least[unsure.argmax()]})."
         )
         return Doubt("unclear_disc", message, "Use a coloured board, or change the exposure.")
-    # Short of that, a disc's shadow would still show.
-    white = (views.cell_middles(cv2.blur(view, (5, 5)), 0.7).mean(2) >= _WHITE).mean(1)
-    burnt_out = (seen.likeliest == Content.EMPTY) & (white > _MOST_WHITE)
-    is_turned = abs(cmath.phase(views.cell_sides(seen.mesh)[0])) > _LEVEL
-    if burnt_out.any() and (dark.any() or (is_turned and Content.RING not in seen.likeliest)):
-        message = (
-            f"Cell {burnt_out.argmax() + 1} is too bright for a white disc to show: "
-            f"{white[burnt_out.argmax()]:.0%} of it is pure white (at most {_MOST_WHITE:.0%})."
-        )
-        return Doubt("unclear_disc", message, "Lower the exposure, or use a coloured board.")
+    if doubt := _burnt_out(seen, view):
+        return doubt
     if dark.any() and light.any() and (rings := seen.likeliest == Content.RING).any():
         message = f"Cell {rings.argmax() + 1} seems to hold a drawn ring, but the other pieces are discs."
         return Doubt("unclear_disc", message, "Wipe the board clean.")
@@ -193,6 +187,29 @@ def _discs(seen: Look, picture: Picture) -> Doubt | None:
         message = f"A dark disc (level {palest:.0f}) is no darker than a light one ({dimmest:.0f})."
         return Doubt("unclear_disc", message, advice)
     return None
+
+
+def _burnt_out(seen: Look, view: Image) -> Doubt | None:
+    """A disc's shadow shows even on pure white, unless the picture is overexposed by far."""
+    empty, middles = seen.likeliest == Content.EMPTY, views.cell_middles(cv2.blur(view, (5, 5)), 0.7)
+    white = (middles.mean(2) >= _WHITE).mean(1)
+    burnt_out = empty & (white > _MOST_WHITE)
+    is_turned = abs(cmath.phase(views.cell_sides(seen.mesh)[0])) > _LEVEL
+    is_of_discs = Content.DARK_DISC in seen.likeliest or (is_turned and Content.RING not in seen.likeliest)
+    if not (burnt_out.any() and is_of_discs):
+        return None
+    # Light changes little across a board, so a cell that keeps some tone bounds the overexposure.
+    keeps_a_tone = np.median(middles.min(2), 1)[empty].min() < _CLIPPED
+    rims = np.percentile(views.cell_middles(cv2.blur(view, (3, 3)), 0.8).min(2), 2, axis=1)
+    are_plain = (rims[seen.likeliest == Content.LIGHT_DISC] < _PLAIN_RIM).all()
+    worst = np.where(burnt_out, seen.confidence, np.inf).argmin()
+    if seen.confidence[worst] > _SURE_AMONG_DISCS and keeps_a_tone and are_plain:
+        return None
+    message = (
+        f"Cell {worst + 1} is too bright for a white disc to show: "
+        f"{white[worst]:.0%} of it is pure white (at most {_MOST_WHITE:.0%})."
+    )
+    return Doubt("unclear_disc", message, "Lower the exposure, or use a coloured board.")
 
 
 def _length(view: Image, index: int, colour: Array) -> float:

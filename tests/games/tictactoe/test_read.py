@@ -87,6 +87,12 @@ def test_a_burnt_out_cell_that_hides_a_white_disc_is_not_taken_for_empty(seed):
     assert refusal_of(render("discs", seed)[0].pixels).code == "unclear_disc"
 
 
+@pytest.mark.parametrize("seed", [600015, 600426, 600738, 600828])
+def test_a_board_that_is_burnt_out_only_in_part_is_read(seed):
+    frame, cells, _ = render("discs", seed)
+    assert board_in(frame.pixels).rows == truths(frame, cells)[0][0]
+
+
 def test_a_faint_disc_on_a_grey_cell_is_not_taken_for_empty():
     assert refusal_of(render("discs", 402196)[0].pixels).code == "unclear_disc"
 
