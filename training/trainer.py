@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from training.resume import take_weights
 
 _MID_GREY, _SCALE = 128, 1 / 64
 _FIRST_RATE, _LATER_RATE = 3e-3, 1.1e-3
+_HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+"""Emulated, it is many times slower than float32."""
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, padding: int | None = None) -> Any:
@@ -53,6 +56,16 @@ class Shared(torch.nn.Module):  # type: ignore[misc]
         return torch.relu(features + self.mixed(torch.relu(self.own(features) + whole)))
 
 
+class _InFloat32(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+    """Muon has no option for its precision."""
+
+    def __torch_function__(self, work: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if kwargs.get("dtype") is torch.bfloat16:
+            kwargs["dtype"] = torch.float32
+        return work(*args, **kwargs)
+
+
 def fit_on_bytes(
     model: Any,
     batches: Iterator[tuple[Array, Any]],
@@ -68,20 +81,27 @@ def fit_on_bytes(
     """
 
     def as_input(pictures: Array) -> Any:
-        return torch.from_numpy(pictures).permute(0, 3, 1, 2).bfloat16().sub_(_MID_GREY).mul_(_SCALE)
+        return torch.from_numpy(pictures).permute(0, 3, 1, 2).float().sub_(_MID_GREY).mul_(_SCALE)
+
+    typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
+    if go_on:
+        take_weights(model, path, as_input(typical))
+    rate = _LATER_RATE if go_on else _FIRST_RATE
+    inputs = ((as_input(pictures), truth) for pictures, truth in batches)
+    fit(model, inputs, mined(losses_of, deck), steps=steps, rate=rate)
+    export(model, as_input(typical[:1]), path)
+    quantise(path, typical, _MID_GREY, _SCALE)
+
+
+def mined(losses_of: Callable[[Any, Any], Any], deck: Deck) -> Callable[[Any, Any], Any]:
+    """The mean of the samples' losses, each of which the deck is told."""
 
     def loss_of(outputs: Any, truth: Any) -> Any:
         losses = losses_of(outputs, truth)
         deck.mark(losses.detach().numpy())
         return losses.mean()
 
-    typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
-    if go_on:
-        take_weights(model, path, as_input(typical).float())
-    rate = _LATER_RATE if go_on else _FIRST_RATE
-    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps, rate=rate)
-    export(model, as_input(typical[:1]).float(), path)
-    quantise(path, typical, _MID_GREY, _SCALE)
+    return loss_of
 
 
 def fit(
@@ -103,7 +123,7 @@ def fit(
         optimisers.append(torch.optim.Muon(matrices, rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
     started, total = time.monotonic(), 0.0
     for step, (inputs, targets) in zip(range(1, steps + 1), batches, strict=False):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, _HAS_BFLOAT16):
             outputs = model(inputs.contiguous(memory_format=torch.channels_last))
         loss = loss_of(outputs.float(), targets)
         model.zero_grad()
@@ -113,7 +133,8 @@ def fit(
             matrix.grad = _as_matrix(kernel.grad)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, (steps + 1 - step) / (0.6 * steps))
-            optimiser.step()
+            with nullcontext() if _HAS_BFLOAT16 else _InFloat32():
+                optimiser.step()
         total += loss.item()
         if step % 200 == 0:
             print(

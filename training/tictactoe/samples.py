@@ -1,6 +1,7 @@
 """Labelled inputs for the three networks."""
 
 import cmath
+from typing import Any
 
 import cv2
 import numpy as np
@@ -66,6 +67,17 @@ def random_sheet(dice: Dice) -> Sheet:
     if not sheet.is_screen and dice.chance(0.09):
         boards.cover(sheet)
     return sheet
+
+
+def sheet_samples(seed: int, count: int = 100) -> list[tuple[Any, Any]]:
+    """For the finder and the reader. Sheets without a board lie behind the later ones."""
+    dice, found = Dice(seed), []
+    behind = scenery.gridless(dice, 2 * PITCH)
+    for _ in range(count):
+        sheet = random_sheet(dice)
+        found.append((finder_sample(sheet, behind), reader_sample(sheet)))
+        behind = behind if sheet.is_board else sheet
+    return found
 
 
 def _sheet_of_pieces(dice: Dice) -> Sheet:
