@@ -83,25 +83,18 @@ def fit_on_bytes(
     def as_input(pictures: Array) -> Any:
         return torch.from_numpy(pictures).permute(0, 3, 1, 2).float().sub_(_MID_GREY).mul_(_SCALE)
 
-    typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
-    if go_on:
-        take_weights(model, path, as_input(typical))
-    rate = _LATER_RATE if go_on else _FIRST_RATE
-    inputs = ((as_input(pictures), truth) for pictures, truth in batches)
-    fit(model, inputs, mined(losses_of, deck), steps=steps, rate=rate)
-    export(model, as_input(typical[:1]), path)
-    quantise(path, typical, _MID_GREY, _SCALE)
-
-
-def mined(losses_of: Callable[[Any, Any], Any], deck: Deck) -> Callable[[Any, Any], Any]:
-    """The mean of the samples' losses, each of which the deck is told."""
-
     def loss_of(outputs: Any, truth: Any) -> Any:
         losses = losses_of(outputs, truth)
         deck.mark(losses.detach().numpy())
         return losses.mean()
 
-    return loss_of
+    typical = np.concatenate([pictures for pictures, _ in islice(batches, 10)])
+    if go_on:
+        take_weights(model, path, as_input(typical))
+    rate = _LATER_RATE if go_on else _FIRST_RATE
+    fit(model, ((as_input(pictures), truth) for pictures, truth in batches), loss_of, steps=steps, rate=rate)
+    export(model, as_input(typical[:1]), path)
+    quantise(path, typical, _MID_GREY, _SCALE)
 
 
 def fit(

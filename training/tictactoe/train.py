@@ -20,13 +20,12 @@ from numpy.lib.format import open_memmap
 from torch.nn import functional
 
 from arrowoutd.games.tictactoe import views
-from arrowoutd.games.tictactoe.views import FINDER_PITCH, FINDER_STRIDE, PITCH, VIEW_MESH, Content
+from arrowoutd.games.tictactoe.views import FINDER_PITCH, FINDER_STRIDE, PITCH, SIDE, VIEW_MESH, Content
 from arrowoutd.vision.picture import Array
 from training import trainer
 from training.deck import Deck
-from training.resume import take_weights
 from training.tictactoe import samples
-from training.tictactoe.samples import INPUT_STEP, UNKNOWN
+from training.tictactoe.samples import INPUT_STEP, UNKNOWN, WINDOW
 from training.trainer import Residual, Shared, convolution
 
 Module: Any = torch.nn.Module
@@ -108,34 +107,29 @@ def render_close_ups(folder: Path, count: int, seed: int) -> None:
             stored[index] = sample
 
 
-def batches(stored: Array, size: int, rng: Random, deck: Deck) -> Iterator[tuple[Any, list[Array]]]:
-    """Mirrored in one of the square's eight ways. Yields pixels, and the labels that follow."""
-    pixels, is_board, meshes, *contents = (stored[field] for field in stored.dtype.names or ())
-    last = pixels.shape[-1] - 1
+def batches(path: Path, size: int, seed: int) -> Iterator[tuple[Any, list[Array]]]:
+    """Shuffled, and mirrored in one of the square's eight ways. Yields pixels, and the labels that follow."""
+    stored = np.load(path)
+    pixels, is_board, meshes, *contents = (stored[field] for field in stored.dtype.names)
+    random, last = np.random.default_rng(seed), pixels.shape[-1] - 1
     while True:
-        chosen = deck.draw(size)
-        shown, mesh, grids = torch.from_numpy(pixels[chosen]), meshes[chosen], [c[chosen] for c in contents]
-        for _ in range(2):
-            if rng.random() < 0.5:
-                shown, mesh = shown.flip(2), mesh.conj()[:, ::-1] + 1j * last
-                grids = [grid[:, ::-1] for grid in grids]
-            if rng.random() < 0.5:
-                shown, mesh, grids = shown.mT, 1j * mesh.conj().mT, [grid.mT for grid in grids]
-        shown = shown.contiguous(memory_format=torch.channels_last).float().mul_(INPUT_STEP)
-        yield shown, [is_board[chosen], mesh, *grids]
-
-
-def train_on_sheets(name: str, folder: Path, steps: int, seed: int, path: Path, go_on: bool) -> None:
-    build, losses, size = {"finder": (finder, finder_loss, 40), "reader": (Reader, reader_loss, 32)}[name]
-    torch.manual_seed(seed)
-    stored, rng = np.asarray(np.load(folder / f"{name}.npy", "r")), Random(seed)
-    deck = Deck(len(stored), rng, least=0.5, most=2)
-    model, data = build(), batches(stored, size, rng, deck)
-    typical = torch.cat([shown for shown, _ in islice(data, 10)])
-    if go_on:
-        take_weights(model, path, typical)
-    trainer.fit(model, data, trainer.mined(losses, deck), steps=steps, rate=2.5e-3 if go_on else 6e-3)
-    trainer.export(model, typical[:1], path)
+        for chosen in random.permutation(len(pixels))[: len(pixels) // size * size].reshape(-1, size):
+            shown, mesh, grids = (
+                torch.from_numpy(pixels[chosen]),
+                meshes[chosen],
+                [c[chosen] for c in contents],
+            )
+            for flip in random.random(2) < 0.5, random.random(2) < 0.5:
+                if flip[0]:
+                    shown, mesh, grids = (
+                        shown.flip(2),
+                        mesh.conj()[:, ::-1] + 1j * last,
+                        [g[:, ::-1] for g in grids],
+                    )
+                if flip[1]:
+                    shown, mesh, grids = shown.mT, 1j * mesh.conj().mT, [g.mT for g in grids]
+            shown = shown.contiguous(memory_format=torch.channels_last).float().mul_(INPUT_STEP)
+            yield shown, [is_board[chosen], mesh, *grids]
 
 
 def train_pieces(folder: Path, steps: int, seed: int, path: Path, go_on: bool) -> None:
@@ -181,13 +175,13 @@ def finder_loss(output: Any, labels: list[Array]) -> Any:
     distance = np.where(is_board[:, None, None], np.abs(offset), np.inf)
     hit, near = torch.from_numpy(distance < 0.72).float(), torch.from_numpy(distance < 1.05).float()
     presence = functional.binary_cross_entropy_with_logits(
-        output[:, 0], hit, 1 + hit - (near - hit), reduction="none"
+        output[:, 0], hit, 1 + hit - (near - hit), reduction="sum"
     )
     errors = functional.smooth_l1_loss(
         output[:, 1:], torch.from_numpy(np.stack(wanted, 1)).float(), reduction="none", beta=0.1
     )
     weights = torch.tensor([2, 2, 2, 0.7, 0.7, 1, 1])[:, None, None]
-    return (0.7 * presence + 0.4 * (errors * weights).sum(1) * near).sum((1, 2))
+    return (0.7 * presence + 0.4 * (errors * weights * near[:, None]).sum()) / len(mesh)
 
 
 def reader_loss(output: Any, labels: list[Array]) -> Any:
@@ -196,11 +190,10 @@ def reader_loss(output: Any, labels: list[Array]) -> Any:
     truth, shift = torch.from_numpy(is_board).float(), (mesh - VIEW_MESH) / PITCH
     wanted = torch.from_numpy(np.stack([shift.real, shift.imag], 1)).float()
     errors = functional.smooth_l1_loss(shifts, wanted, reduction="none", beta=0.03).mean((1, 2, 3))
-    held = torch.from_numpy(contents.copy())
     return (
-        functional.binary_cross_entropy_with_logits(board, truth, reduction="none")
-        + 1.5 * functional.cross_entropy(scores, held, ignore_index=UNKNOWN, reduction="none").mean((1, 2))
-        + 5 * errors * truth
+        0.5 * functional.binary_cross_entropy_with_logits(board, truth)
+        + 1.5 * functional.cross_entropy(scores, torch.from_numpy(contents.copy()), ignore_index=UNKNOWN)
+        + 5 * (errors * truth).mean()
     )
 
 
@@ -215,16 +208,22 @@ def main() -> None:
     parser.add_argument("--reader-steps", type=int, default=22_000)
     parser.add_argument("--pieces-steps", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--go-on", action="store_true", help="from the models that are in --models")
+    parser.add_argument("--go-on", action="store_true", help="from the pieces model that is in --models")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     options.samples.mkdir(parents=True, exist_ok=True)
     if "sheets" in options.stages:
         render_sheets(options.samples, options.sheets, options.seed)
-    for name, steps in (("finder", options.finder_steps), ("reader", options.reader_steps)):
+    for name, build, loss, steps, size, shape in (
+        ("finder", finder, finder_loss, options.finder_steps, 40, (1, 1, WINDOW, WINDOW)),
+        ("reader", Reader, reader_loss, options.reader_steps, 32, (1, 4, SIDE, SIDE)),
+    ):
         if name in options.stages:
-            path = options.models / f"{name}.onnx"
-            train_on_sheets(name, options.samples, steps, options.seed, path, options.go_on)
+            torch.manual_seed(options.seed)
+            model = build()
+            data = batches(options.samples / f"{name}.npy", size, options.seed)
+            trainer.fit(model, data, loss, steps=steps, rate=6e-3)
+            trainer.export(model, torch.zeros(shape), options.models / f"{name}.onnx")
     if "close-ups" in options.stages:
         render_close_ups(options.samples, options.close_ups, options.seed)
     if "pieces" in options.stages:
