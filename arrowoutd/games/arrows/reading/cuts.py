@@ -122,8 +122,6 @@ class _Edge(Edge):
             return self.outward * min(self.outward * cell[self.axis] for cell in own | loose)
         if has_slivers(self) and (self.depth < 1.5 or chance_of_a_bar(self, 1) > HINT_OF_A_BAR / 4):
             return self.line + self.outward
-        if self.axis == 0 and abs(edges[SIDES.index(self.side) - 2].depth - self.depth) < CENTRED:
-            return None
         # A bar across snakes would also have cut some.
         least = LIKELY_A_BAR if self.whole.is_of_single_cells else SURELY_A_BAR
         near = range(min(BAR_REACH, int(self.depth)) + 1)

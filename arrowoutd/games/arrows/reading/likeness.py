@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.paths import Path
@@ -102,15 +103,12 @@ def _compared(asked: Array, known: Array) -> Array:
     models = all_ways(known).reshape(-1, size * size)
 
     def best(some: Array) -> Array:
-        windows = np.lib.stride_tricks.sliding_window_view(some, (size, size), (1, 2)).reshape(
-            -1, size * size
-        )
+        windows = sliding_window_view(some, (size, size), (1, 2)).reshape(-1, size * size)
         # The models' means are 0, so those of the windows matter only to their lengths.
         sums = windows @ np.ones(size * size, np.float32)
         lengths = np.sqrt(np.vecdot(windows, windows) - sums**2 / size**2 + 1)
-        return np.asarray(
-            (windows @ models.T / lengths[:, None]).reshape(len(some), -1, 8, len(known)).max(axis=1)
-        )
+        correlations = windows @ models.T / lengths[:, None]
+        return np.asarray(correlations.reshape(len(some), -1, 8, len(known)).max(axis=1))
 
     step = max(1, WINDOWS_AT_ONCE // (asked.shape[1] - size + 1) ** 2)
     batches = np.split(asked, range(step, len(asked), step))
