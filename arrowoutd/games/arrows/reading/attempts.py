@@ -40,6 +40,7 @@ SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
 AT_EASE, EASIER = 7.0, 2.0
+SAME_PITCH = 0.05
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,13 @@ class Attempt:
                 or (earlier.may_be_too_coarse and self.singles < earlier.singles and self.ease > earlier.ease)
                 or (earlier.is_strained and self.ease > earlier.ease + EASIER)
                 or (earlier.is_strained and self.extent.least_margin > earlier.extent.least_margin + EASIER)
+            )
+            # A sure arrow that the first reading took for a button puts that reading in doubt.
+            is_better |= (
+                abs(self.extent.cells.lattice.mean_pitch / earlier.extent.cells.lattice.mean_pitch - 1)
+                < SAME_PITCH
+                and len(self.extent.sure) > len(earlier.extent.paths)
+                and _takes_in_what_was_foreign(self.extent, earlier.extent)
             )
         elif earlier.is_in_pieces:
             is_better = not self.is_in_pieces
@@ -196,7 +204,9 @@ def _checked(extent: Extent, ease: float, seen: Survey, settings: Settings) -> A
 def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
     finer = earlier.extent.cells.lattice.mean_pitch / attempt.extent.cells.lattice.mean_pitch
     # A few arrows fit many finer lattices, on which the picture's edge only seems further away.
-    if earlier.extent.cut and not earlier.doubts and finer > 1.5 and attempt.ease < earlier.ease + EASIER:
+    # On much the same lattice, a cut vanishes only by chance.
+    may_hide_a_cut = finer > 1.5 or (abs(finer - 1) < SAME_PITCH and not attempt.extent.cut)
+    if earlier.extent.cut and not earlier.doubts and may_hide_a_cut and attempt.ease < earlier.ease + EASIER:
         return False
     extent = attempt.extent
 

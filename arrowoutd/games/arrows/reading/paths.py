@@ -249,3 +249,5 @@ def _point(cells: Cells, paths: list[Path]) -> None:
     for path, best, margin in zip(paths, evidence.argmax(axis=1), lead(evidence), strict=True):
         path.direction = DIRECTIONS[best]
         path.lower(float(margin), "which way it points")
+        if path.sort == 4:  # straight into its own neck: that is the tail of the arrow ahead
+            path.lower(LOOK_AGAIN / 2, "which cells it runs through")
