@@ -68,3 +68,8 @@ def test_a_rival_direction_that_leaves_a_way_out_stays_a_doubt():
 
 def test_a_deadlock_never_overrules_the_likeliest_direction():
     assert tiles({(0, 0): "E", **RING}, rival="N") == ("E", False)
+
+
+def test_a_head_that_points_into_its_own_neck_is_a_doubt():
+    assert row([9, 9], [-9, -9, 9]) == [([2, 1, 0], True, True)]
+    assert row([9, 9], [9, -9, -9]) == [([0, 1, 2], True, False)]
