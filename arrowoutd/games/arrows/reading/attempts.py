@@ -14,7 +14,7 @@ from arrowoutd.games.arrows.reading.cuts import in_sight
 from arrowoutd.games.arrows.reading.deadlocks import without_deadlocks
 from arrowoutd.games.arrows.reading.doubt import Doubt
 from arrowoutd.games.arrows.reading.doubts import find_doubts
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, Extent, grown, mask_of
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SURE, Extent, grown, mask_of
 from arrowoutd.games.arrows.reading.fit import on_its_own_lattice
 from arrowoutd.games.arrows.reading.furniture import (
     with_bare_ground,
@@ -30,6 +30,7 @@ from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.reading.sweep import swept_lattices
 from arrowoutd.games.arrows.reading.twins import doubt_heads_without_twins, with_twins_vouching
 from arrowoutd.games.arrows.settings import Settings
+from arrowoutd.schema import Cell
 from arrowoutd.vision.lattice import Lattice
 from arrowoutd.vision.picture import Array, Picture
 
@@ -134,7 +135,7 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
 
     for lattice in (found for found in lattices() if found.mean_pitch <= settings.max_pitch):
         readings.append(read_on(lattice))
-        if attempt := _attempt(readings[-1], seen, settings):
+        if attempt := _attempt(readings[-1], seen, settings, best):
             if best is None or attempt.improves_on(best):
                 best = attempt
             if best.ends_the_search:
@@ -171,14 +172,17 @@ def _bends(arrows: list[Path]) -> int:
     return sum(bends) + sum(path.sort > 0 for path in arrows)
 
 
-def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
+def _attempt(
+    whole: Extent, seen: Survey, settings: Settings, earlier: Attempt | None = None
+) -> Attempt | None:
     extent = in_sight(whole)
     ease = extent.least_margin
     if not (attempt := _checked(extent, ease, seen, settings)):
         return None
     # An icon that passed for an arrow may be all that makes the board seem to run off the screen.
     lone = [path for path in whole.paths if len(path.cells) == 1] if extent.cut else []
-    shaky = [path for path in extent.paths + lone if path.margin < SECOND_LOOK]
+    doubted = _heads_in_doubt(earlier, extent)
+    shaky = [path for path in extent.paths + lone if path.margin < SECOND_LOOK or path.cells[0] in doubted]
     spots = grown(
         np.any([mask_of(shaky, extent.hidden.shape), *(d.spots for d in attempt.doubts)], axis=0), 1
     )
@@ -192,6 +196,15 @@ def _attempt(whole: Extent, seen: Survey, settings: Settings) -> Attempt | None:
     doubt_heads_without_twins(revised, (mask_of(shaky, spots.shape) > 0) | shaky_ends(extent))
     second = _checked(revised, ease, seen, settings)
     return second or (attempt if attempt.doubts else None)
+
+
+def _heads_in_doubt(earlier: Attempt | None, extent: Extent) -> set[Cell]:
+    """One view on a new lattice must not settle what four views left open on the last."""
+    if earlier is None or earlier.is_in_pieces:
+        return set()
+    heads = [path.cells[0] for path in earlier.extent.paths if path.headed and path.margin < SURE]
+    x, y = extent.cells.nearest(earlier.extent.cells.lattice.pixels(np.reshape(heads, (-1, 2))))
+    return set(zip(x.tolist(), y.tolist(), strict=True))
 
 
 def _checked(extent: Extent, ease: float, seen: Survey, settings: Settings) -> Attempt | None:

@@ -25,6 +25,7 @@ from arrowoutd.vision.picture import Array
 
 MOST_OUTLINES = 60
 MOST_COMPARED = 120
+PLAIN_HEAD = 6.0
 INTERFACE = 2.0
 """The evidence, as a logit, from which a path is left out. Leaving out a true arrow is the worse error."""
 
@@ -83,15 +84,19 @@ def _outlines(everything: Extent) -> list[Path]:
 def _card_border(everything: Extent, core: Extent) -> list[Path]:
     """A line next to the board that is the same all along one side is no arrow: it has no ends."""
     rim, (left, top, right, bottom) = core.within(1) & ~core.within(), core.box
+    rim &= (
+        core.cells.logits[..., ch.HEAD] < PLAIN_HEAD
+    )  # a row of thin arrows is much the same all along, too
     unclear = [path for path in everything.paths if path.margin < 4 and all(rim[y, x] for x, y in path.cells)]
     if not unclear or min(right - left, bottom - top) < 3:
         return []
-    # One that leaves the screen may have its head there, unless no arrow has its colour.
+    # One that leaves the screen may have its head there.
     at_the_edge = grown((core.cells.depths <= 1) & core.cells.unexplained, 1)
     unclear = [
         path
         for path, gap in zip(unclear, colour_gaps(core.cells, unclear, core.paths), strict=True)
-        if gap > UNLIKE or not any(at_the_edge[y, x] for x, y in path.cells)
+        if not any(at_the_edge[y, x] for x, y in path.cells)
+        or (gap > UNLIKE and _runs_along_the_edge(core.cells, path))
     ]
     border = np.zeros_like(rim)
     lines = (border[:top], border[:, right:], border[bottom:], border[:, :left])
@@ -102,6 +107,10 @@ def _card_border(everything: Extent, core: Extent) -> list[Path]:
         unlike = np.abs(strip - usual).mean(axis=(0, 2)).reshape(-1, ch.CELL_PIXELS).mean(axis=1)
         line |= unlike.max() < 0.1 * np.ptp(usual, axis=0).max()
     return [path for path in unclear if all(border[y, x] for x, y in path.cells)]
+
+
+def _runs_along_the_edge(cells: Cells, path: Path) -> bool:
+    return len(path.cells) >= 3 and bool(np.ptp([cells.depths[y, x] for x, y in path.cells]) < 0.1)
 
 
 def _has_no_sign_of_a_head(cells: Cells, path: Path) -> bool:
@@ -135,6 +144,10 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
             widest.is_of_single_cells or (path.margin > SURE and gap < UNLIKE)
         )
         plausible |= (adjoins or is_an_island) and path.headed and not (in_toolbar or amid_others)
+        # Beside a few arrows, what is likelier one than not is doubted, unless it stands among the buttons.
+        if len(core) < FEW_ARROWS and path.headed and path.margin > 0 and not (in_toolbar or amid_others):
+            signs.append(0.0)
+            continue
         signs.append(
             np.clip(15 * (unlike - 0.2), -2.5, 0.5 if plausible else 3.5)
             + 1.5 * (in_toolbar and not plausible)
