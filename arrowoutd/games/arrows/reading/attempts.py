@@ -41,7 +41,7 @@ SECOND_LOOK = 4.5
 """The margin under which a path is looked at again in other views."""
 MOST_SECOND_LOOKS = 400
 AT_EASE, EASIER = 7.0, 2.0
-SAME_PITCH = 0.05
+SAME_PITCH = 0.08
 
 
 @dataclass(frozen=True)
@@ -237,11 +237,9 @@ def _sees_all_of(attempt: Attempt, earlier: Attempt) -> bool:
         return False
     if not gained and not earlier.is_in_pieces:
         # On much the same lattice, a cover can vanish only by chance.
-        if (
-            abs(finer - 1) < 0.03
-            and earlier.extent.is_ample
-            and (earlier.extent.foreign & earlier.extent.within()).any()
-        ):
+        covers = [earlier.extent.foreign, *(d.spots for d in earlier.doubts if d.code == "board_covered")]
+        is_covered = (np.any(covers, axis=0) & earlier.extent.within()).any()
+        if abs(finer - 1) < SAME_PITCH and earlier.extent.is_ample and is_covered:
             return False
         if any(at(extent.foreign & extent.playfield, doubt.spots).any() for doubt in earlier.doubts):
             return False

@@ -18,7 +18,7 @@ from arrowoutd.games.arrows.reading.bars import (
     meets_a_bar,
 )
 from arrowoutd.games.arrows.reading.edge import Edge
-from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, Extent, grown
+from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, UNLIKE, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
 
@@ -217,6 +217,9 @@ class _Edge(Edge):
         chance = min((links < 0).mean() ** len(owners), (1 - shown) ** len(set(owners)))
         opposite = edges[SIDES.index(self.side) - 2]
         lopsided = opposite.depth - self.depth
+        # Near the middle, a card or a body at one edge alone shows that the board goes on.
+        if 0.05 < abs(lopsided) < 0.6 and np.linalg.norm(self.tint - opposite.tint) > UNLIKE:
+            return True
         # Games centre their boards across the screen, and the far columns may be empty.
         may_be_in_step = self.axis == 0 and self.depth > 0.6 and lopsided > 0
         out_of_step = abs(lopsided - round(lopsided)) if may_be_in_step else 1

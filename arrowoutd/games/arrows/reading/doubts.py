@@ -60,7 +60,8 @@ def _covered(extent: Extent) -> Doubt:
     # A fingertip on an arrow at the board's edge leaves a hint of it.
     touching = foreign & (next_to > 0) & grown(foreign & ~extent.within(1), 1)
     spots |= touching & rays & extent.playfield & (extent.cells.arrow > 0.15)
-    spots |= (extent.cells.foreign > 0.25) & (extent.taken == 0) & extent.within() & grown(touching, 1)
+    may_be_a_tip = extent.cells.foreign + extent.cells.arrow > np.where(rays, 0.08, 0.25)
+    spots |= may_be_a_tip & (extent.taken == 0) & extent.within() & grown(touching, 1)
     if 0 < spots.sum() <= MOST_FAINT:  # an empty slot, or the border of a shaped board
         usual = extent.cells.contrast([path.cells[0] for path in extent.clear[:20]])
         spots &= any(extent.cells.contrast([(x, y)]) > 0.3 * usual for y, x in np.argwhere(spots).tolist())

@@ -64,6 +64,12 @@ class Edge:
         return np.asarray((inner if is_outlined else outer)[self.alongside])
 
     @cached_property
+    def tint(self) -> Array:
+        """How the rim's colour differs from that of the picture's whole edge."""
+        whole_edge = self.whole.cells.picture.pixels.take(-(self.outward > 0), 1 - self.axis)
+        return np.asarray(np.median(self.rim, axis=0) - np.median(whole_edge, axis=0))
+
+    @cached_property
     def strip(self) -> Array:
         """The outermost line and the next two, with this side at the bottom."""
         return np.concatenate(

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
+from arrowoutd.games.arrows.board import STEP
 from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.extent import (
     CLEAR,
@@ -113,6 +114,16 @@ def _runs_along_the_edge(cells: Cells, path: Path) -> bool:
     return len(path.cells) >= 3 and bool(np.ptp([cells.depths[y, x] for x, y in path.cells]) < 0.1)
 
 
+def _leaves_the_screen(cells: Cells, path: Path) -> bool:
+    """Whether an end is surely joined to a cell whose centre is out of the picture."""
+    depths = np.pad(cells.depths, 1)
+    return any(
+        cells.logits[y, x, ch.LINKS.start + way] > 2 * SURE and depths[y + dy + 1, x + dx + 1] < 0
+        for x, y in (path.cells[0], path.cells[-1])
+        for way, (dx, dy) in enumerate(STEP[side] for side in SIDES)
+    )
+
+
 def _has_no_sign_of_a_head(cells: Cells, path: Path) -> bool:
     return not path.headed and all(cells.logits[y, x, ch.HEAD] < -3 for x, y in path.cells)
 
@@ -161,6 +172,7 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
             + 2.5 * (bare_line and (gap > UNLIKE or not adjoins))
             - 2.0 * (path.headed and len(x) > 1 and path.margin > 4)
             - 2.5 * adjoins
+            - 3.0 * (adjoins and _leaves_the_screen(cells, path))
             - is_clipped * (2.0 * (gap < UNLIKE) + 3.0 * (unlike < 0.05 and len(x) > 1))
         )
     return signs
