@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.games.arrows.reading.edge import FLAT, Edge
+from arrowoutd.games.arrows.reading.edge import FLAT, NEAR_EDGE, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, TOOLBARS, UNLIKE
 from arrowoutd.vision.net import sigmoid
 from arrowoutd.vision.picture import Array
@@ -25,11 +25,11 @@ def chance_of_a_bar(edge: Edge, beyond: int) -> float:
 def meets_a_bar(edge: Edge, edges: Sequence[Edge], other_cuts: int) -> bool:
     """To the network, a bar that begins right at a line of single cells looks like a card's edge."""
     if not edge.whole.is_of_single_cells:
-        return False
-    if _is_dragged_down(edge, edges[0]) or _has_stumps(edge):
+        return chance_of_a_bar(edge, 1) > LIKELY_A_BAR / 2 and _has_stumps(edge)
+    if _is_dragged_down(edge, edges[0]) or _has_stumps(edge) or _has_halves(edge):
         return True
     span = edge.span
-    if edge.depth < 1.5 or span.stop - span.start < 3:
+    if edge.depth < NEAR_EDGE or span.stop - span.start < 3:
         return False
     beyond = edge.whole.cells.foreign.take(edge.line + edge.outward, 1 - edge.axis)
     # Buttons often lie next to a whole board, but one that runs off another side is zoomed in.
@@ -50,6 +50,16 @@ def _is_dragged_down(edge: Edge, top: Edge) -> bool:
         return False
     is_at_the_buttons = whole.foreign[edge.line + 1 : edge.line + 3, edge.span].any()
     return bool(is_at_the_buttons and edge.depth - 1 < (1 - TOOLBARS[1]) * height)
+
+
+def _has_halves(edge: Edge) -> bool:
+    """Whether the network sees a bar where the next line holds something. A shaped board has few there."""
+    cells, line = edge.whole.cells, edge.line + edge.outward
+    things, logits = (
+        plane.take(line, 1 - edge.axis)[edge.span]
+        for plane in (edge.whole.unread, cells.logits[..., ch.UNDER_BAR])
+    )
+    return bool((sigmoid(logits[things]) > LIKELY_A_BAR).sum() >= 3)
 
 
 def _has_stumps(edge: Edge) -> bool:

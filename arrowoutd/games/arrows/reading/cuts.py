@@ -17,13 +17,11 @@ from arrowoutd.games.arrows.reading.bars import (
     has_slivers,
     meets_a_bar,
 )
-from arrowoutd.games.arrows.reading.edge import Edge
+from arrowoutd.games.arrows.reading.edge import NEAR_EDGE, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, SIDES, UNLIKE, Extent, grown
 from arrowoutd.games.arrows.reading.paths import trace_paths
 from arrowoutd.schema import Cell
 
-NEAR_EDGE = 1.3
-"""Within this many pitches it is the screen that cuts a board, and not a bar."""
 BAR_REACH = 2
 UNCLEAR = 4.5
 CENTRED = 0.17

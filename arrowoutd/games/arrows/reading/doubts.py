@@ -9,9 +9,8 @@ from arrowoutd.games.arrows.reading import strays
 from arrowoutd.games.arrows.reading.bars import DEEPEST_BAR, meets_a_panel
 from arrowoutd.games.arrows.reading.buttons import outsiders
 from arrowoutd.games.arrows.reading.cells import Cells
-from arrowoutd.games.arrows.reading.cuts import NEAR_EDGE
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
-from arrowoutd.games.arrows.reading.edge import FLAT, Edge
+from arrowoutd.games.arrows.reading.edge import FLAT, NEAR_EDGE, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, SURE, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
 from arrowoutd.games.arrows.reading.merges import two_in_one

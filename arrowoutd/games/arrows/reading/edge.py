@@ -13,6 +13,8 @@ from arrowoutd.vision.picture import Array
 
 FLAT = 12
 """Levels of 255 within which a cell counts as blank."""
+NEAR_EDGE = 1.3
+"""Within this many pitches it is the screen that cuts a board, and not a bar."""
 OUTLINE = 3
 """The most pixels of a window's border."""
 
