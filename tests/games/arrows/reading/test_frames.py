@@ -10,6 +10,7 @@ import pytest
 from arrowoutd import solve_image
 from tests.games.arrows.playing import verdict
 from tests.games.arrows.reading.test_read import glyph_screen
+from tests.games.arrows.svg_skins import STATES, photograph, random_shot
 from tests.games.mines.test_read import ROWS, bevelled
 from training.arrows.layout import Rules, Snake, random_layout
 from training.arrows.paint import paint_arrows
@@ -48,3 +49,15 @@ def test_arrow_buttons_do_not_answer_for_a_refused_minefield(level, pitch):
     paint_arrows(Random(1), Pen(page, complex(90, level), pitch, cv2.LINE_AA), keys, skin)
     result = solve_image(page)
     assert (result.game, result.status) == ("mines", "failed")
+
+
+@pytest.mark.parametrize(
+    "name", ["svg_16_0153", "svg_16_0277", "svg_17_0266"], ids=["halves", "stumps", "address bar"]
+)
+def test_a_board_that_goes_on_under_the_top_bar_is_cut_there(name, browser):
+    rng = Random(name)
+    shot = random_shot(rng, rng.choices(list(STATES), list(STATES.values()))[0])
+    with browser.new_page() as tab:
+        result = solve_image(cv2.imdecode(np.frombuffer(photograph(tab, shot), np.uint8), cv2.IMREAD_COLOR))
+    assert result.status == "partial"
+    assert set(result.board["cut"]) >= set(shot.label["cut"]) >= {"N"}
