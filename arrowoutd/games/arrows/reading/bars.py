@@ -75,6 +75,7 @@ def _has_stumps(edge: Edge) -> bool:
     goes_on = np.abs(after - grounds[1]).max(axis=1) > ink / 2
     usual = edge.whole.cells.contrast([path.cells[0] for path in edge.whole.paths[:12]])
     stumps = ((ink > 0.4 * usual) & ~goes_on).reshape(-1, ch.CELL_PIXELS)[:, 3:-3].any(axis=1)
+    stumps[np.array(edge.lanes_of_tips, int) - edge.span.start] = False  # a tip may touch a card's border
     return bool(2 <= stumps.sum() < len(stumps))
 
 

@@ -165,21 +165,13 @@ class _Edge(Edge):
         cells, along = self.whole.cells, 1 - self.axis
         lanes = np.round((self.alongside - cells.lattice.origin[along]) / cells.lattice.pitch[along])
         # The tip of a whole head may touch the edge.
-        is_free = ~np.isin(lanes, self._lanes_of_tips) | (self.depth < TRUSTED_DEPTH)
+        is_free = ~np.isin(lanes, self.lanes_of_tips) | (self.depth < TRUSTED_DEPTH)
         rim = self.rim[None, is_free]
         if not rim.size:
             return False
         # A backdrop may shade as much from one end to the other.
         marks = cv2.morphologyEx(rim, cv2.MORPH_GRADIENT, np.ones((1, round(cells.lattice.mean_pitch))))
         return bool(marks.max() > 0.4 * cells.contrast([path.cells[-1] for path in self.whole.paths[:12]]))
-
-    @cached_property
-    def _lanes_of_tips(self) -> list[int]:
-        """Where, along the outermost line, a head points straight out."""
-        if self.whole.is_of_single_cells:  # they keep within their cells
-            return []
-        heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
-        return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
 
     def _share_that_would_show(self) -> float:
         """Of the board's own cells, put on the next line, in the pixel rows where that line is blank."""
@@ -188,7 +180,7 @@ class _Edge(Edge):
             return 0
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
-        beyond = np.delete(beyond, np.array(self._lanes_of_tips, int) - self.span.start, axis=0)
+        beyond = np.delete(beyond, np.array(self.lanes_of_tips, int) - self.span.start, axis=0)
         if not len(beyond):
             return 0
         # Where a card's border runs along the next line, only what varies along that line tells.

@@ -13,7 +13,7 @@ from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
 from arrowoutd.games.arrows.reading.edge import FLAT, NEAR_EDGE, Edge
 from arrowoutd.games.arrows.reading.extent import FEW_ARROWS, LAST_ARROWS, SIDES, SURE, Extent, alone, grown
 from arrowoutd.games.arrows.reading.ink import Ink
-from arrowoutd.games.arrows.reading.merges import two_in_one
+from arrowoutd.games.arrows.reading.merges import second_heads, two_in_one
 from arrowoutd.games.arrows.reading.scout import Survey
 from arrowoutd.games.arrows.settings import Settings
 from arrowoutd.vision.picture import Array
@@ -35,6 +35,7 @@ def find_doubts(extent: Extent, ink: Ink, survey: Survey, settings: Settings) ->
         strays.odd_ones_out(extent),
         strays.without_a_twin(extent),
         two_in_one(extent),
+        second_heads(extent),
         outsiders(extent),
         strays.off_the_lattice(extent, survey),
         strays.too_small_to_read(extent, ink),

@@ -105,6 +105,14 @@ class Edge:
         )
         return known[:: 1 + len(known) // 48]
 
+    @cached_property
+    def lanes_of_tips(self) -> list[int]:
+        """Where, along the outermost line, a head points straight out."""
+        if self.whole.is_of_single_cells:  # they keep within their cells
+            return []
+        heads = (path.cells[0] for path in self.whole.sure if path.direction == self.side)
+        return [head[1 - self.axis] for head in heads if head[self.axis] == self.line]
+
     def cells_of(self, line: int) -> Array:
         """The pictures of one line's cells, mirrored so that this side is at the bottom of each."""
         image = self.whole.cells.line_facing_down(

@@ -155,8 +155,10 @@ def _signs_of_interface(everything: Extent, core: list[Path], outside: list[Path
             widest.is_of_single_cells or (path.margin > SURE and gap < UNLIKE)
         )
         plausible |= (adjoins or is_an_island) and path.headed and not (in_toolbar or amid_others)
-        # Beside a few arrows, what is likelier one than not is doubted, unless it stands among the buttons.
-        if len(core) < FEW_ARROWS and path.headed and path.margin > 0 and not (in_toolbar or amid_others):
+        # Beside a few arrows, what is likelier one than not is kept, unless it stands among the buttons.
+        # So is a plain snake beside any board: the hinted one has a frame that makes it unlike the others.
+        least = 0 if len(core) < FEW_ARROWS else 3 * SURE if len(x) > 1 else np.inf
+        if path.headed and path.margin > least and not (in_toolbar or amid_others):
             signs.append(0.0)
             continue
         signs.append(
