@@ -150,7 +150,11 @@ def best_attempt(picture: Picture, seen: Survey, settings: Settings) -> Attempt 
         return _attempt(finer, seen, settings) if gained >= 0 else None
     if len(best.extent.paths) > LAST_ARROWS:
         return best
-    is_sure = best.extent.least_margin > SECOND_LOOK
+    # Second looks can make them fit a false pitch, when another showed them plainly at first sight.
+    pitch = best.extent.cells.lattice.mean_pitch
+    rivals = (other for other in readings if abs(other.cells.lattice.mean_pitch / pitch - 1) > 0.3)
+    is_outdone = best.ease < SURE and any(len(other.sure) >= len(best.extent.paths) for other in rivals)
+    is_sure = best.extent.least_margin > SECOND_LOOK and not is_outdone
     most_seen = max(len(_short_of_the_cuts(reading, best.extent)) for reading in readings)
     return best if is_sure and len(best.extent.paths) >= most_seen else None
 

@@ -176,7 +176,8 @@ class _Edge(Edge):
     def _share_that_would_show(self) -> float:
         """Of the board's own cells, put on the next line, in the pixel rows where that line is blank."""
         rows = slice(2, int((self.depth - 0.5) * ch.CELL_PIXELS - 0.3))
-        if rows.stop <= rows.start or self.whole.is_sparse or len(self.outer_cells) < 3:
+        # Once arrows are gone, a blank line may be one that was cleared.
+        if rows.stop <= rows.start or not self.whole.is_full or len(self.outer_cells) < 3:
             return 0
         known, beyond = self.outer_cells, self.cells_of(self.line + self.outward)
         contrast = np.median(np.ptp(known, axis=(1, 2)).max(axis=1))
@@ -201,10 +202,10 @@ class _Edge(Edge):
         # Had there been another line, some of it would likely show, or some body cross to it.
         links = self.whole.cells.logits[self.whole.taken > 0, ch.LINKS.start + SIDES.index(self.side)]
         owners = [path for path in self.whole.paths for cell in path.cells if cell[self.axis] == self.line]
-        # Once arrows are gone, a blank cell may be one that was cleared.
-        shown = self._share_that_would_show() * (1 if self.whole.is_full else self.whole.filled)
         # The cells of one body show or hide together.
-        chance = min((links < 0).mean() ** len(owners), (1 - shown) ** len(set(owners)))
+        chance = min(
+            (links < 0).mean() ** len(owners), (1 - self._share_that_would_show()) ** len(set(owners))
+        )
         opposite = edges[SIDES.index(self.side) - 2]
         lopsided = opposite.depth - self.depth
         # Near the middle, a card or a body at one edge alone shows that the board goes on.

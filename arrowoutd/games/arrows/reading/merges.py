@@ -8,7 +8,7 @@ from arrowoutd.games.arrows.reading.doubt import RETAKE, Doubt
 from arrowoutd.games.arrows.reading.extent import UNLIKE, Extent
 from arrowoutd.games.arrows.reading.paths import DIRECTIONS, Path
 
-HINT_OF_A_HEAD = -8
+HINT_OF_A_HEAD = -9
 SAME_INK = UNLIKE / 2
 NEARLY_A_HEAD, LOOSE = -2, 3.5
 

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from arrowoutd.games.arrows import channels as ch
-from arrowoutd.games.arrows.reading.cells import Cells
 from arrowoutd.games.arrows.reading.choice import ALIKE
 from arrowoutd.games.arrows.reading.close import head_chances
 from arrowoutd.games.arrows.reading.doubt import RETAKE, WAIT, Doubt
@@ -31,13 +30,11 @@ from arrowoutd.games.arrows.reading.likeness import (
 )
 from arrowoutd.games.arrows.reading.ruling import PLAIN
 from arrowoutd.games.arrows.reading.scout import PITCH, WEIGHT, Survey, Y
-from arrowoutd.schema import Cell
-from arrowoutd.vision.picture import Array
 
 MOST_STRAYS = 12
 MOST_COMPARED = 40
 BEYOND_DOUBT = 8.0
-TWIN, NO_TWIN, SURELY_NO_TWIN = 0.125, 0.28, 0.4
+NO_TWIN, SURELY_NO_TWIN = 0.28, 0.4
 FAINTEST = 2e-4
 """The least chance of an arrow that is worth a comparison."""
 ALWAYS_COMPARED = 3
@@ -111,7 +108,7 @@ def too_small_to_read(extent: Extent, ink: Ink) -> Doubt:
 
 def overlooked_twins(extent: Extent) -> Doubt:
     """A thin glyph can pass for a dot, and a stray head for a button, but each is the twin of the others."""
-    cells, unlike = extent.cells, np.ones(extent.hidden.shape)
+    cells, spots = extent.cells, np.zeros_like(extent.hidden)
     unread, play = extent.playfield & (extent.taken == 0) & ~extent.hidden, 2
     if len(extent.paths) >= FEW_ARROWS or not extent.is_of_single_cells:
         hinted = (cells.arrow > 0.02) & (cells.logits[..., ch.HEAD] > -2)
@@ -123,26 +120,14 @@ def overlooked_twins(extent: Extent) -> Doubt:
     y, x = free[np.argsort(-cells.arrow[*free.T])[:MOST_COMPARED]].T
     if asked := np.column_stack([x, y]).tolist():
         heads = [path.cells[0] for path in by_sort(extent.clear, FEW_ARROWS)]
-        unlike[y, x] = least_unlikeness(cells, asked, heads, play)
+        spots[y, x] = least_unlikeness(cells, asked, heads, play) < 0.12
     faint = extent.within() & (extent.taken == 0) & (cells.arrow > FAINTEST) & extent.is_of_single_cells
-    y, x = np.argwhere(faint)[:MOST_COMPARED].T
-    if asked := np.column_stack([x, y]).tolist():
+    if asked := np.argwhere(faint)[:MOST_COMPARED, ::-1].tolist():
+        # An empty slot has the tiles' outline, so the middle must match too.
         heads = [path.cells[0] for path in by_sort(extent.clear)]
-        unlike[y, x] = np.minimum(unlike[y, x], _unlikeness_of_tiles(cells, asked, heads))
-    spots = unlike < TWIN
-    # A dot is much like a tiny glyph, but far more like the dots of the cells that are surely empty.
-    slots = extent.within(1) & ~cells.unexplained & (cells.arrow < FAINTEST) & ~spots & spots.any()
-    if known := spread(np.argwhere(slots)[:, ::-1].tolist()):
-        spots[spots] = unlike[spots] < 3 * _unlikeness_of_tiles(
-            cells, np.argwhere(spots)[:, ::-1].tolist(), known
-        )
+        unlike = np.mean([unlikeness(cells, asked, heads, size=size) for size in (SIZE, MIDDLE)], axis=0)
+        spots[*np.array(asked).T[::-1]] |= unlike.min(axis=(1, 2)) < 0.13
     return Doubt("arrow_unclear", "A cell that was not read looks just like the arrows", RETAKE, spots)
-
-
-def _unlikeness_of_tiles(cells: Cells, asked: list[Cell], known: list[Cell]) -> Array:
-    """An empty slot has the tiles' outline, so the middle must match too."""
-    both = [unlikeness(cells, asked, known, size=size) for size in (SIZE, MIDDLE)]
-    return np.asarray(np.mean(both, axis=0).min(axis=(1, 2)))
 
 
 def against_the_ruling(extent: Extent) -> Doubt:
